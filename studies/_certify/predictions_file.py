@@ -74,6 +74,8 @@ def certify_file(
     against: str | None = None,
     delta: float = 0.05,
     choices: int = 1,
+    independent_rows: bool = False,
+    positive: str | None = None,
 ) -> CertifyResult:
     """`certify_predictions` on the `column` of a table, `against` another of its columns."""
     if source.path is None:

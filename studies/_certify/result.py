@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from .._core.errors import InputError
 from .._core.result import Result
 from .._data.tasks import LeftOut
 from . import measured
@@ -88,6 +87,8 @@ class CertifyResult(Result):
         In words: whose risk is bounded, and on which rows.
     model_hash : str or None
         SHA-256 of the certified predictor, if it can be saved.
+    model_note : str
+        Whether and where that predictor is saved.
     command : str
         What makes this report again.
     model : CertifiedModel or None
@@ -124,6 +125,7 @@ class CertifyResult(Result):
     predictor: str = ""
     population: str = ""
     model_hash: str | None = None
+    model_note: str = ""
     command: str
     model: Any = field(default=None, repr=False, compare=False, metadata={"stored": False})
 
@@ -178,30 +180,23 @@ class CertifyResult(Result):
         return page(self)
 
     def save_model(self, path: str | os.PathLike[str]) -> None:
-        """Write the certified predictor as ``--out`` does, for `studies.load_model` to open."""
-        from .._core.files import write_atomically
-        from .saved import model_bytes
+        """Write the certified predictor, which may hold rows, for `studies.load_model` to open."""
+        from . import saved
 
-        if (content := model_bytes(self.model)) is None:
-            raise InputError(
-                "there is no model to save: an outside estimator is not saved, and a result that "
-                "was loaded from JSON holds none"
-            )
-        write_atomically(Path(path), content)
+        saved.save(self.model, Path(path))
 
     def _files(self) -> dict[str, str | bytes]:
         import pandas as pd
 
         from .._core.tables import csv_table
-        from .saved import model_bytes
+        from . import saved
 
-        model = model_bytes(self.model)
         loss = _CLASSIFIER_LOSSES.get(self.risk, self.risk)  # each line is a plain mean
         return {
             "certify.html": self.to_html(),
             "certify.tex": self.to_latex(),
             "certify_errors.csv": csv_table(pd.DataFrame(self.errors).assign(loss=loss)),
-            **({} if model is None else {"model.npz": model}),
+            **saved.report_files(self.model),
         }
 
     def _notes(self) -> tuple[str, ...]:

@@ -44,7 +44,7 @@ from .records import Assumption, Printed, fixed_in_advance
 from .result import CertifyResult, GridSetting, report
 from .routes import Outcome, Route
 from .rows import check_choice
-from .saved import model_hash
+from .saved import model_hash, saving_note
 from .scoring import BY_CLASS
 from .trainer import is_ours
 
@@ -103,6 +103,8 @@ def certify(
     y_bound: float | None = None,
     set_aside: float = SET_ASIDE,
     fixed_class_counts: bool = False,
+    independent_rows: bool = False,
+    positive: Any = None,
     draws: int = 10_000,
     seed: int = 0,
     jobs: int | None = None,
@@ -268,6 +270,7 @@ def certify(
         command=f"studies.certify(tasks, {_one_line(None if unnamed else model)}, {call}, {seed=})",
         model=found.predictor,
         model_hash=model_hash(found.predictor),
+        model_note=saving_note(found.predictor),
         predictor=found.words,
     )
 

@@ -145,10 +145,10 @@ def _sentence(text: str) -> str:
 def _predictor(result: "CertifyResult") -> list[str]:
     model = result.options.get("model", "that was given")
     lines = [_sentence(result.predictor or f"the model {model}") + " A refit is not covered."]
+    if result.model_note:
+        lines.append(result.model_note)
     if result.model_hash:
-        lines.append(f"Saved as model.npz, it has the SHA-256 {result.model_hash}.")
-    elif result.predictor:
-        lines.append("No model file is saved: keep the model yourself.")
+        lines.append(f"As a file it has the SHA-256 {result.model_hash}.")
     return lines
 
 
