@@ -1,5 +1,6 @@
 """What the other packages of mtlbounds use of this one beyond its API. It is not public."""
 
+from ._clarabel import solve_quietly as solve_quietly
 from ._embeddings import (
     TILE as TILE,
     Embedding as Embedding,

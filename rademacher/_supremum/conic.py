@@ -5,13 +5,13 @@ NumPy gives the upper end.
 """
 
 import math
-import warnings
 from collections.abc import Callable
 
 import cvxpy as cp
 import numpy as np
 
 from .. import lp
+from .._clarabel import solve_quietly
 from ..checks import InputError
 from .closed import Array, row_ceiling, value_at
 
@@ -46,9 +46,7 @@ def _maximiser(shape: tuple[int, ...], a: float, r: float) -> Callable[[Array], 
 
     def solve(u: Array) -> Array:
         data.value = u
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", message="Solution may be inaccurate")
-            problem.solve(solver=cp.CLARABEL, accept_unknown=True, **_TOLERANCES)
+        solve_quietly(problem, **_TOLERANCES)
         theta = np.maximum(np.asarray(point.value), _LEAST_WEIGHT) ** (1 / exponent)
         return theta / lp.norm(theta, p=r)
 

@@ -1,6 +1,5 @@
 """The second route: the same problem through CVXPY and Clarabel, judged by the same gap."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -10,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from rademacher.checks import InputError
+from rademacher.internal import solve_quietly
 
 from . import rows
 from .parts import Part, Term
@@ -19,19 +19,11 @@ from .rows import Array
 _FINEST = 1e-12  # the best accuracy to ask of Clarabel in float64
 
 
-def _run(program: Any, accuracy: float, max_iter: int = 200) -> None:
-    import cvxpy as cp
-
-    with warnings.catch_warnings():  # the duality gap is the judge of accuracy
-        warnings.filterwarnings("ignore", "Solution may be inaccurate")
-        program.solve(
-            solver=cp.CLARABEL,
-            tol_gap_abs=accuracy,
-            tol_gap_rel=accuracy,
-            tol_feas=accuracy,
-            max_iter=max_iter,
-            accept_unknown=True,
-        )
+def _run(program: Any, accuracy: float, max_iter: int = 200) -> int:
+    """Solve, and count the iterations. The duality gap is the judge of accuracy."""
+    return solve_quietly(
+        program, tol_gap_abs=accuracy, tol_gap_rel=accuracy, tol_feas=accuracy, max_iter=max_iter
+    )
 
 
 @dataclass(frozen=True)
@@ -99,7 +91,7 @@ def solve_cvxpy(
     penalty = sum(term.expression(P) for term, P in zip(terms, parts, strict=True))
     program = cp.Problem(cp.Minimize(problem.weights @ _losses(problem, p) + penalty), [link])
     try:
-        _run(program, max(_FINEST, tol / 1e4), max_iter)
+        iterations = _run(program, max(_FINEST, tol / 1e4), max_iter)
     except cp.SolverError as error:
         raise InputError("Clarabel failed on this problem; scale the features") from error
     if link.dual_value is None or p.value is None:
@@ -107,4 +99,4 @@ def solve_cvxpy(
     u = np.divide(link.dual_value, problem.weights, out=np.zeros(len(used)), where=used)
     P = np.array([part.value for part in parts])
     found = bracket(problem, terms, P, u)
-    return replace(found, iterations=program.solver_stats.num_iters or 0)
+    return replace(found, iterations=iterations)
