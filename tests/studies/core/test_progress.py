@@ -66,11 +66,12 @@ def test_a_short_run_is_quiet(at, capsys):
 def test_compilation_is_announced_once_and_a_cached_kernel_is_not(
     at, capsys, monkeypatch, tmp_path
 ):
-    def double(x):
-        return 2 * x
-
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
     for announcements in (1, 0):
+
+        def double(x):
+            return 2 * x
+
         with progress("Fits"):
             assert jit.kernel()(double)(1) == 2
             at(0), at(0)
