@@ -17,6 +17,13 @@ def shuffled_columns(X: Matrix, rng: np.random.Generator) -> Matrix:
     return columns.tocsr()
 
 
+def differences(X: Matrix, row: int) -> Array:
+    """For each row, the number of columns in which it differs from this `row`."""
+    inside = X[:, X[[row]].indices].toarray()
+    outside = np.diff(X.indptr) - np.count_nonzero(inside, axis=1)
+    return np.asarray(outside + np.sum(inside != inside[row], axis=1))
+
+
 def occupied_columns(X: Matrix) -> Array:
     """The columns that hold a non-zero, as an array; a column of zeros if there is none."""
     return np.asarray(X[:, np.unique(X.indices) if X.nnz else [0]].toarray())

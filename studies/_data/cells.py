@@ -101,7 +101,10 @@ class Cells:
         if not np.isfinite(values).all():
             advice = "mend the cell, or leave the column out with --drop"
             if not np.isfinite(values).any():
-                advice = "if the column is not a feature, name it with --task, --label or --drop"
+                advice = (
+                    "if the column is not a feature, name it with --group (for an id), "
+                    "--task, --label or --drop"
+                )
             raise self._refusal(column, ~np.isfinite(values), advice)
         return values
 

@@ -41,7 +41,7 @@ def load_tasks(
     per_class: int | None = None,
     balance: bool = False,
     rows: int | None = None,
-    pick: str = "first",
+    pick: str = "random",
     deal: bool = False,
     seed: int = 0,
     scale: bool = False,
@@ -75,7 +75,7 @@ def load_tasks(
     drop : str, int or list, optional
         Columns that are not features.
     features : str, int or list, optional
-        The columns or the variable of the features. By default all other columns.
+        The columns or the variable of the features. By default all other columns but ids.
     skip_unlabelled : bool
         Give each task only the rows that have its label. By default a missing label is refused.
     axes : str or list, optional
@@ -90,9 +90,9 @@ def load_tasks(
         In each task keep as many rows of each class as its smallest class has.
     rows : int, optional
         Keep so many rows of each task.
-    pick : {"first", "random"}
+    pick : {"random", "first"}
         Which rows `per_class`, `balance` and `rows` keep. The first rows of a file need be no
-        sample of it, so a certificate wants "random".
+        sample of it.
     deal : bool
         Give a row that several tasks share to one of them at most, before a choice of rows
         can tie those tasks together. `certify` says when it needs this.
@@ -150,7 +150,9 @@ def load_tasks(
         tasks = tables_tasks({"": digits_table()}, options)
         if task is None and label is None:
             pairs = DIGIT_PAIRS if pairs is None else pairs
-        tasks = dataclasses.replace(tasks, origin=f"built-in digits; {tasks.origin}")
+        tasks = dataclasses.replace(
+            tasks, origin=f"built-in digits; {tasks.origin}", independent_rows=True
+        )
     elif hasattr(path, "iloc") and hasattr(path, "columns"):
         options.check_apply("data frames", "task", "label", "group", "decimal")
         tasks = tables_tasks({"": frame_table(cast("pd.DataFrame", path))}, options)

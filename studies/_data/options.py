@@ -30,7 +30,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--rows": {"type": int, "metavar": "N", "help": "Keep N rows of each task."},
     "--pick": {
         "type": click.Choice(["first", "random"]),
-        "help": "Which rows those three keep.  [default: first; for certify random]",
+        "help": "Which rows those three keep.  [default: random]",
     },
     "--scale": {"is_flag": True, "help": "Scale each feature to [0, 1]."},
     "--join": {"is_flag": True, "help": "Read several files or sheets as one table."},

@@ -32,7 +32,7 @@ def select(
     balance: bool,
     scale: bool,
     rows: int | None = None,
-    pick: str = "first",
+    pick: str = "random",
     deal: bool = False,
     seed: int = 0,
 ) -> Tasks:
@@ -137,7 +137,9 @@ def _one_against_one(tasks: Tasks, pairs: dict[str, tuple[Any, Any]]) -> Tasks:
     if unused := len(tasks.y) - len(np.unique(kept)):
         left_out += (LeftOut(unused, "they belong to no pair of classes that a task has"),)
     ids = np.repeat(list(made), sizes)
-    return dataclasses.replace(tasks.take(kept), task_ids=ids, left_out=left_out)
+    return dataclasses.replace(
+        tasks.take(kept), task_ids=ids, left_out=left_out, independent_rows=tasks.independent_rows
+    )
 
 
 def _by_class(tasks: Tasks, picker: Picker, count: int | None, *, ties: bool) -> Tasks:

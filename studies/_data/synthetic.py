@@ -84,6 +84,7 @@ def synthetic_tasks(
         y if kind == "regression" else np.where(y > 0, 1, -1),
         np.repeat(np.arange(len(counts)), counts),
         origin=f"synthetic, seed {seed}",
+        independent_rows=True,
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.errors import InputError
+from .ids import is_id
 from .names import LABEL_NAMES, TASK_NAMES, Names, bare, items, listed, matches
 from .reading import Options
 
@@ -107,21 +108,29 @@ def roles(table: Table, options: Options) -> Roles:
         titles = " and ".join(map(table.title, task[:2]))
         raise InputError(f"{titles} cannot both give the task; choose one with --task")
     free = [column for column in free if column not in task and column not in table.aside]
-    labels, reason = (given["label"], "") if given["label"] else _usual_label(table, free)
+    ids = [column for column in free if is_id(table.names[column], table.columns[column])]
+    labels, reason = (given["label"], "") if given["label"] else _usual_label(table, free, ids)
+    ids = [column for column in ids if column not in labels and not given["features"]]
     features = [
         column
         for column in given["features"] or free
-        if column not in labels and owners.get(column) != "drop"
+        if column not in labels + ids and owners.get(column) != "drop"
     ]
+    if ids and not features:
+        raise InputError(
+            f"no column is left for the features, as {table.title(ids[0])} looks like an id; if "
+            "it is a feature, name it with --features"
+        )
     if not features:
         raise InputError("no column is left for the features, beside the label and the task")
     notes = [f"label: {', '.join(map(table.title, labels))}{reason}"]
     notes += [f"tasks: {table.title(column)}" for column in task]
     notes += [f"groups: {table.title(column)}" for column in given["group"]]
+    notes += [f"{table.title(column)} looks like an id and is no feature" for column in ids]
     return Roles(task[0] if task else None, labels, features, "; ".join(notes), *given["group"])
 
 
-def _usual_label(table: Table, free: list[int]) -> tuple[list[int], str]:
+def _usual_label(table: Table, free: list[int], ids: list[int]) -> tuple[list[int], str]:
     if not free:
         raise InputError("no column is left for the label; name one with --label")
     names = {column: bare(table.names[column]) for column in free}
@@ -141,6 +150,11 @@ def _usual_label(table: Table, free: list[int]) -> tuple[list[int], str]:
         raise InputError(
             f"no column is called label, and the last, {table.title(last)}, has no name or only "
             "one value; name the label with --label"
+        )
+    if last in ids:
+        raise InputError(
+            f"no column is called label, and the last, {table.title(last)}, looks like an id; "
+            "name the label with --label"
         )
     return [last], ", as it is the last"
 

@@ -1,7 +1,6 @@
 """From one or several tables to `Tasks`."""
 
 import dataclasses
-import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,14 +8,13 @@ import numpy as np
 
 from .._core.errors import InputError
 from .cells import Cells
+from .ids import id_columns
 from .limits import check_values
 from .names import listed
 from .reading import Options, within
 from .table import Roles, Table, roles
 from .tasks import Tasks
 from .union import Piece, part_ids, several_targets, union
-
-_FEWEST_ROWS_OF_A_COUNTER = 20
 
 
 def tables_tasks(tables: Mapping[str, Table], options: Options) -> Tasks:
@@ -70,23 +68,23 @@ def _table_piece(table: Table, chosen: Roles, task: Any, options: Options) -> Pi
     check_values(count * len(chosen.labels), len(chosen.features))
     cells = Cells(table, chosen.features + chosen.labels, options.decimal)
     X = np.column_stack([cells.feature(column) for column in chosen.features])
-    if count >= _FEWEST_ROWS_OF_A_COUNTER and not options.features:
-        for counter in np.flatnonzero((X[1:] == X[:-1] + 1).all(axis=0)):
-            title = table.title(chosen.features[counter])
-            warnings.warn(f"{title} counts the rows; if it is no feature, --drop it", stacklevel=2)
     ids = np.full(count, task) if chosen.task is None else cells.ids(chosen.task, "task")
     groups = None if chosen.group is None else cells.ids(chosen.group, "group")
     gaps = options.skip_unlabelled
     labels = [cells.label(column, gaps=gaps) for column in chosen.labels]
     origin = "; ".join([chosen.note, *table.notes, *dict.fromkeys(cells.notes)])
-    if len(labels) == 1:
-        return Piece.of(X, labels[0], ids, groups=groups, gaps=gaps, origin=origin)
+    named = [column for column in (chosen.task, chosen.group) if column is not None]
+    seen = id_columns(table, skip=chosen.labels + named, features=chosen.features)
+    pieces = [
+        Piece.of(X, y, ids, groups=groups, gaps=gaps, origin=origin).replace(
+            id_columns=seen, label_name=table.names[column] or None
+        )
+        for column, y in zip(chosen.labels, labels, strict=True)
+    ]
+    if len(pieces) == 1:
+        return pieces[0]
     names = [table.names[column] or str(column + 1) for column in chosen.labels]
     if len(set(names)) < len(names):
         raise InputError(f"the label columns need different names, but have {listed(names)}")
     by_task = chosen.task is not None or task != 0
-    targets = {
-        name: Piece.of(X, y, ids, groups=groups, gaps=gaps, origin=origin)
-        for name, y in zip(names, labels, strict=True)
-    }
-    return several_targets(targets, by_task=by_task)
+    return several_targets(dict(zip(names, pieces, strict=True)), by_task=by_task)

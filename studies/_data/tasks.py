@@ -14,6 +14,7 @@ from mtl_models.internal import Matrix, as_csr, is_sparse
 
 from .._core.errors import InputError
 from .._core.result import hash_arrays
+from .ids import IdColumn
 from .limits import MAX_VALUES, check_sparse, check_values, dense
 from .names import counted
 from .reading import parsed_as
@@ -69,6 +70,12 @@ class Tasks:
         Where the data came from, for `describe`.
     left_out : tuple of LeftOut
         The rows of the source that were left out, and why.
+    independent_rows : bool
+        Your word that each source row, or each group, is an independent draw, whatever the signs.
+    label_name : str, optional
+        What the source calls the label.
+    id_columns : tuple
+        The columns of ids and times that `load_tasks` saw, in which studies look for dependence.
     features : array or SciPy sparse matrix, optional
         Stands in for a missing `X`. As an attribute it holds the rows as they are stored: a
         ``csr_array`` if they were given sparse, and otherwise `X`.
@@ -91,6 +98,9 @@ class Tasks:
     origin: str
     left_out: tuple[LeftOut, ...] = ()
     groups: NDArray[Any] | None = None
+    independent_rows: bool = False
+    label_name: str | None = None
+    id_columns: tuple[IdColumn, ...] = ()
 
     def __init__(
         self,
@@ -104,6 +114,9 @@ class Tasks:
         fixed_class_counts: bool = False,
         origin: str = "",
         left_out: Iterable[LeftOut] = (),
+        independent_rows: bool = False,
+        label_name: str | None = None,
+        id_columns: Iterable[IdColumn] = (),
         features: Matrix = None,
     ) -> None:
         if y is None or (X is None and features is None):
@@ -125,7 +138,13 @@ class Tasks:
         if groups is not None:
             _check_groups(sources, arrays["groups"])
         known = {"scaled": scaled, "fixed_class_counts": fixed_class_counts, "origin": origin}
-        self.__setstate__(arrays | known | {"left_out": tuple(left_out)})
+        source = {
+            "left_out": tuple(left_out),
+            "independent_rows": bool(independent_rows),
+            "label_name": label_name,
+            "id_columns": tuple(id_columns),
+        }
+        self.__setstate__(arrays | known | source)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Keep the arrays read-only, in copies and in other processes too."""
@@ -205,7 +224,15 @@ class Tasks:
             raise InputError(f"cannot take these rows: {error}") from error
         columns = {name: getattr(self, name) for name in ("y", "task_ids", "rows", "groups")}
         taken = {name: column[chosen] for name, column in columns.items() if column is not None}
-        return dataclasses.replace(self, features=X, **taken)
+        positions = np.arange(len(self.y))[chosen]
+        repeats_rows = len(np.unique(positions)) < len(positions)
+        return dataclasses.replace(
+            self,
+            features=X,
+            independent_rows=self.independent_rows and not repeats_rows,
+            id_columns=tuple(column.take(chosen) for column in self.id_columns),
+            **taken,
+        )
 
     def describe(self) -> str:
         """One line with the numbers of tasks, rows and features, and the kind of label."""

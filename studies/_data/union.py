@@ -12,6 +12,7 @@ from mtl_models.internal import Matrix, as_csr, is_sparse, stack_rows
 
 from .._core.errors import InputError
 from .cells import UNLABELLED_ADVICE, ids_of
+from .ids import stacked
 from .limits import check_sparse, check_values
 from .names import listed, warn_of_lookalikes
 from .tasks import LeftOut, Tasks
@@ -125,6 +126,9 @@ def union(pieces: Mapping[str, Piece], *, origin: str | None = None) -> Piece:
         origin = "; ".join(dict.fromkeys(notes))
     fixed = any(part.fixed_class_counts for part in parts.values())
     known: dict[str, Any] = {"rows": np.concatenate(rows), "fixed_class_counts": fixed}
+    known["id_columns"] = stacked([part.id_columns for part in parts.values()], [*map(len, rows)])
+    label_names = dict.fromkeys(part.label_name for part in parts.values() if part.label_name)
+    known["label_name"] = ", ".join(label_names) or None
     if groups := [part.groups for part in parts.values() if part.groups is not None]:
         known["groups"] = np.concatenate(groups)
     return Piece(

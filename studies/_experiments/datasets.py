@@ -141,14 +141,20 @@ def load_dataset(
             tasks = dataclasses.replace(first, fixed_class_counts=True)
         tasks = dataclasses.replace(tasks, features=tasks.X / spec.grey_levels)
         tasks = select(
-            tasks, pairs=spec.pairs, per_class=None, balance=spec.balance, scale=spec.scale
+            tasks,
+            pairs=spec.pairs,
+            per_class=None,
+            balance=spec.balance,
+            scale=spec.scale,
+            pick="first",
         )
         if (tasks.X.shape[1], len(tasks.sizes)) != (features, count):
             raise InputError(
                 f"{name} has {count} tasks and {features} features, but this gives "
                 f"{tasks.describe()}; the data are at {spec.download}"
             )
-    return tasks
+    # The dissertation treats the rows as independent, and a reproduction follows it.
+    return dataclasses.replace(tasks, independent_rows=True)
 
 
 def _find(name: str, folder: Path) -> tuple[Callable[..., Tasks], list[Path]]:

@@ -134,7 +134,7 @@ def _fitting_at_once(work: _Work, splits: Sequence[_Split], methods: Sequence[st
         peak,
         f"training on {split.train:g} of the rows (tasks: {len(sizes[split]):,}, training rows in "
         f"the largest: {max(sizes[split]):,})",
-        f"keep fewer rows of each task (--rows {trained / split.train:.0f} --pick random fits)",
+        f"keep fewer rows of each task (--rows {trained / split.train:.0f} fits)",
     )
     return int(min(limit() / peak, _MOST_CELLS))
 
