@@ -51,7 +51,6 @@ class Overlays:
         self._quantity = quantity_of(of, kernels)
         self.formulas = {bound.id: bound for bound in literature(self._quantity)}
         self.titles: dict[str, str] = {}
-        self._notes: dict[str, None] = {}
         self._drawn: set[str] = set()
         if isinstance(given, str) or not isinstance(given, Iterable):
             given = [given]
@@ -101,10 +100,10 @@ class Overlays:
             if name in known or not bound.applies(**point):
                 continue
             if not data.normalised and _assumes_unit_norms(bound):
-                broken = f"{name} assumes k(x, x) <= 1, which these data break"
-                if is_listed(name):
-                    raise InputError(f"{broken}: use another kernel, such as linear")
-                self._notes[f"{broken}. Write x_max into it for any data."] = None
+                advice = "use another kernel, such as linear"
+                if not is_listed(name):
+                    advice = "multiply it by x_max, the largest norm of a row"
+                raise InputError(f"{name} assumes k(x, x) <= 1, which these data break: {advice}")
             if needed(bound) & set(DATA_SYMBOLS):
                 extra = data_quantities(data.embedding, bound, point)
                 if extra is None or not bound.applies(**point | extra):
@@ -117,7 +116,6 @@ class Overlays:
 
     def notes(self) -> Iterator[str]:
         """What a reader must know, once every point has been evaluated."""
-        yield from self._notes
         for name in self.titles:
             if name in self._drawn:
                 continue

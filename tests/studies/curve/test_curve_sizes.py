@@ -118,9 +118,14 @@ def test_a_theorem_keeps_its_symbols_range_and_factor_and_is_never_proved():
     assert "it covers N >= 4" in curve(TASKS, over="N", values=2, overlay=mine).notes[-1]
 
 
-def test_a_broken_hypothesis_is_named():
-    assert "which these data break" in curve(TASKS, of="l1", overlay="1/N").notes[-1]
-    assert not curve(TASKS, of="l1", overlay="x_max/N").notes
+@pytest.mark.parametrize("options", [{"of": "l1"}, {"kernels": "dot", "s": 2}])
+def test_a_true_theorem_is_not_shown_to_fail_on_rows_that_are_too_long(options):
+    jensen = "2*sqrt(R/(N*T))"
+    with pytest.raises(studies.InputError, match="these data break: multiply it by x_max"):
+        curve(TASKS, overlay=f"mine={jensen}", **options)
+    [point] = curve(TASKS, overlay=f"mine=x_max*{jensen}", **options).points
+    assert point.erc < point.bounds["mine"]
+    assert not point.exceeded
 
 
 @pytest.mark.parametrize(
