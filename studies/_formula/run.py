@@ -113,9 +113,19 @@ def formula(
         source=claim.source,
         latex=latex,
         bibtex=bibtex,
-        description=internal.describe(claim),
+        description=(*internal.describe(claim), *_left_at_zero(claim, options)),
         **answers,
     )
+
+
+def _left_at_zero(claim: Any, options: dict[str, Any]) -> list[tuple[str, str]]:
+    """The line that keeps a bound on the gap from being read as one on the risk."""
+    unknowns = {options["solve_for"], options["order"]} - {None}
+    if not unknowns or "R_emp" in {*unknowns, *options["at"]}:
+        return []
+    if "R_emp" not in (variable.name for variable in claim.variables):
+        return []
+    return [("taken as 0", "R_emp, so the answers below speak of the gap and not of the risk")]
 
 
 def _table(options: dict[str, Any], own: Mapping[str, bounds.Bound]) -> FormulaResult:

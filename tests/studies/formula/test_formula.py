@@ -184,3 +184,14 @@ def test_the_advice_works(wrong, advice, right):
     assert advice in run(wrong).stderr
     result = run(right.replace("+", wrong))
     assert (result.exit_code, result.stderr) == (0, "")
+
+
+def test_a_solution_for_the_gap_is_not_passed_off_as_one_for_the_risk():
+    parts = {"stability": "mtlbounds.zhang_theorem5", "loss": "zhang2015.theorem6"}
+    model = {"m": 4, "kappa": 1, "sigma": 1, "eta": 1, "alpha": 1, "beta": 2, "delta": 0.05}
+    question = {"solve_for": "n0", "target": 0.1, **parts}
+    gap = formula("zhang2015.theorem2", at=model, **question)
+    risk = formula("zhang2015.theorem2", at=model | {"R_emp": 0.05}, **question)
+    assert gap.solution < risk.solution
+    assert "not of the risk" in dict(gap.description)["taken as 0"]
+    assert "taken as 0" not in dict(risk.description)
