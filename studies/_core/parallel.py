@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -9,6 +10,8 @@ from .errors import InputError
 from .progress import progress
 
 if TYPE_CHECKING:
+    from threadpoolctl import ThreadpoolController
+
     from .cluster import Cluster
 
 _Shared = TypeVar("_Shared")
@@ -19,8 +22,8 @@ _Value = TypeVar("_Value")
 class Workers:
     """Where a study's pieces run. The results do not depend on the choice.
 
-    Every piece gets one BLAS thread, wherever it runs: cores are not oversubscribed, and sums are
-    taken in the same order.
+    Every piece gets one BLAS and one OpenMP thread, wherever it runs: cores are not
+    oversubscribed, and sums are taken in the same order.
 
     Parameters
     ----------
@@ -113,9 +116,10 @@ class Workers:
                 raise RuntimeError("Workers must be used in a with statement")
             return stack.enter_context(self._cluster.run(function, shared, items))
 
-        from threadpoolctl import threadpool_limits
+        from threadpoolctl import ThreadpoolController
 
-        stack.enter_context(threadpool_limits(1))
+        pools = ThreadpoolController()
+        stack.enter_context(pools.limit(limits=1))
         cores = 1 if len(items) == 1 else self._cores()
         cores = min(cores, at_once or cores)
         if cores == 1:
@@ -127,7 +131,8 @@ class Workers:
 
         if self._threads:
             stack.enter_context(joblib.parallel_config("threading", n_jobs=cores))
-            return stack.enter_context(dispatch(function, shared, items))
+            limited = partial(_with_one_thread, pools, function)
+            return stack.enter_context(dispatch(limited, shared, items))
 
         from .processes import run_in_processes
 
@@ -139,6 +144,17 @@ class Workers:
         from joblib import cpu_count
 
         return cpu_count() if self._jobs in (None, -1) else min(self._jobs, cpu_count())
+
+
+def _with_one_thread(
+    pools: "ThreadpoolController", function: Callable[..., Any], shared: Any, item: Any
+) -> Any:
+    """Run a piece in a worker thread, which the OpenMP limit of the calling thread does not reach.
+
+    The limit is not restored: the thread ends with the work, and others may still be running.
+    """
+    pools.limit(limits=1)
+    return function(shared, item)
 
 
 def _connect(address: str) -> "Cluster":

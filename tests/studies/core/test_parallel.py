@@ -1,3 +1,4 @@
+import importlib
 import os
 import socket
 import subprocess
@@ -28,6 +29,8 @@ def test_results_keep_the_order_of_the_items(place):
 
 @pytest.mark.parametrize("place", PLACES, ids=str)
 def test_a_piece_has_one_thread_and_its_error_reaches_the_caller(place):
+    importlib.import_module("sklearn")  # which loads OpenMP
+
     def threads(matrix, i):
         if i == 9:
             raise InputError("no ninth piece")
