@@ -29,6 +29,10 @@ from ._linear.estimators import (
 )
 from ._linear.removal import Refitter as Refitter
 from ._linear.solvers.rows import task_products as task_products
+from ._linear.unmodified import (
+    check_unmodified as check_unmodified,
+    replaced_member as replaced_member,
+)
 from ._memory import (
     GRAM_SCRATCH as GRAM_SCRATCH,
     Footprint as Footprint,

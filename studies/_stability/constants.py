@@ -14,6 +14,7 @@ import bounds
 from mtl_models import losses, penalties
 from mtl_models.internal import (
     LinearMultiTask,
+    check_unmodified,
     loss_of,
     penalty_of,
     prediction_errors,
@@ -167,6 +168,7 @@ def model_constants(
     >>> constants.Q, constants.tau()
     (1.0, 0.4)
     """
+    check_unmodified(model)
     penalty, loss, m = penalty_of(model), loss_of(model), len(sizes)
     K, Q, Q_n = penalty.curvature(m), None, None
     radii = _radii(penalty, K, m, loss.rho(y_bound=y_bound))

@@ -42,7 +42,8 @@ def stability(
     tasks : Tasks, optional
         The training sample; by default the built-in digits.
     model : LinearMultiTaskClassifier or LinearMultiTaskRegressor
-        The learner, which is left unchanged; by default ``LinearMultiTaskClassifier()``.
+        The learner, which is left unchanged; by default ``LinearMultiTaskClassifier()``. It is
+        refused if a subclass or a patch replaces code of the model, its penalty or its loss.
     kappa : float, optional
         The bound on the norm of a feature vector, the intercept's 1 included. Longer rows are
         clipped. By default the sample's largest norm, and the result holds for that ball only.

@@ -12,6 +12,7 @@ from mtl_models.internal import (
     LARGEST,
     LinearMultiTask,
     check_sizes,
+    check_unmodified,
     index_tasks,
     largest_magnitude,
     penalty_of,
@@ -64,6 +65,7 @@ def default_model(model: LinearMultiTask | None) -> LinearMultiTask:
             "stability is studied for LinearMultiTaskClassifier and LinearMultiTaskRegressor, "
             f"not {type(model).__name__}"
         )
+    check_unmodified(model)  # before the copy, which would drop a patch
     return clone(model).set_params(task_column=None, penalty=clone(penalty_of(model)))
 
 

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import warnings
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -140,18 +139,23 @@ def assert_stability_at_most(
     >>> assert_stability_at_most(0.5, Tasks([[1], [1]], [1, -1], [0, 0]), model)
     """
     __tracebackhide__ = True
+    from .._data import as_tasks
+    from .._stability.measure import Plan, measure
     from .._stability.outcome import VIOLATED, verdict
-    from .._stability.run import stability
+    from .._stability.sample import default_model, prepare
 
-    with warnings.catch_warnings():  # drawn samples often fit to 0, and that is no mistake
-        warnings.filterwarnings("ignore", "the fitted weights are all 0")
-        found = stability(tasks, model, kappa=kappa, y_bound=y_bound, search="exhaustive", jobs=1)
-    if math.isinf(found.solver_error):
+    tasks = as_tasks(tasks)
+    model = default_model(model)
+    sample = prepare(tasks, model, kappa, y_bound)
+    plan = Plan("keep", "exhaustive", refits=1, seed=0, jobs=1, scheduler=None)
+    change = measure(sample, model, plan)
+    if math.isinf(change.error):
         raise InputError("the penalty must be strongly convex: only that bounds the solver's error")
-    if math.isnan(bound) or verdict(found.measured, found.solver_error, bound) == VIOLATED:
+    if math.isnan(bound) or verdict(change.value, change.error, bound) == VIOLATED:
+        witness = change.witness(sample, tasks.rows)
         raise AssertionError(
-            f"without the rows {found.witness.removed} the loss at {found.witness.test_points} "
-            f"changes by {found.measured:.12g}, which exceeds {bound:.12g}"
+            f"without the rows {witness.removed} the loss at {witness.test_points} "
+            f"changes by {change.value:.12g}, which exceeds {bound:.12g}"
         )
 
 
