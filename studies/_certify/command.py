@@ -1,6 +1,7 @@
 """``mtlbounds certify``."""
 
 import dataclasses
+import os
 import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .._core import options as shared
-from .._core.options import Numbers, Settings, emit
+from .._core.options import Numbers, Settings, input_paths
 from .._data.kernel_options import kernel_option
 from .._data.options import Source, data_options
 from .._stability.options import linear_arguments, linear_options
@@ -18,7 +19,7 @@ from .families import NAMES
 if TYPE_CHECKING:
     from .result import CertifyResult
 
-_WITHOUT_EFFECT = ("--out", "--jobs", "--scheduler")
+_WITHOUT_EFFECT = ("--out", "--save-model", "--jobs", "--scheduler")
 
 
 class _Recorded(click.Command):
@@ -31,8 +32,19 @@ class _Recorded(click.Command):
             if before not in _WITHOUT_EFFECT
             and word.partition("=")[0] not in (*_WITHOUT_EFFECT, "--json")
         ]
+        remaining = super().parse_args(ctx, args)
+        paths = input_paths(ctx)
+        words = [_without_folders(word, paths) for word in words]
         ctx.meta["command line"] = shlex.join(["mtlbounds", "certify", *words])
-        return super().parse_args(ctx, args)
+        return remaining
+
+
+def _without_folders(word: str, paths: list[Path]) -> str:
+    """`word`, with a file's name in place of its path, also in the form --option=path."""
+    option, equals, value = word.partition("=") if word.startswith("--") else ("", "", word)
+    if not value or Path(value) not in paths:
+        return word
+    return option + equals + Path(os.path.abspath(value)).name  # noqa: PTH100 (links stay)
 
 
 def _grid(ctx: click.Context, param: click.Parameter, axes: tuple[str, ...]) -> dict[str, Any]:
@@ -86,6 +98,11 @@ def _grid(ctx: click.Context, param: click.Parameter, axes: tuple[str, ...]) -> 
     help="Train nothing: the column has a model's predictions on rows that it never saw.",
 )
 @click.option(
+    "--positive",
+    metavar="LABEL",
+    help="With --predictions: the class that a high score stands for.",
+)
+@click.option(
     "--model",
     metavar="NAME",
     help="svm, ridge, a method of compare, or a linear model of stability.  "
@@ -116,6 +133,11 @@ def _grid(ctx: click.Context, param: click.Parameter, axes: tuple[str, ...]) -> 
 )
 @click.option("--fixed-class-counts", is_flag=True, help="The file's rows were chosen by class.")
 @click.option(
+    "--independent-rows",
+    is_flag=True,
+    help="Your word that each row is an independent draw, whatever the signs.",
+)
+@click.option(
     "--draws",
     type=int,
     default=10_000,
@@ -126,21 +148,37 @@ def _grid(ctx: click.Context, param: click.Parameter, axes: tuple[str, ...]) -> 
 @shared.jobs_option
 @shared.scheduler_option
 @shared.out_option
+@click.option(
+    "--save-model",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Write the certified model, also if it holds rows of the data. Only you can read it.",
+)
 @shared.json_option
-def command(source: Source, out: Path | None, as_json: bool, **options: Any) -> None:
+def command(
+    source: Source, out: Path | None, save_model: Path | None, as_json: bool, **options: Any
+) -> None:
     """Train a model and write its generalization report.
 
     Without DATA it runs on the built-in digits. With --out it writes HTML and LaTeX too, and the
-    certified model.
+    certified model if that holds no rows of the data.
     """
+    from .saved.output import check_model_file, emit_with_model
+
     context, column = click.get_current_context(), options.pop("predictions")
+    if save_model is not None:
+        if column is not None:
+            raise click.UsageError(
+                "with --predictions nothing is trained, so --save-model does not apply"
+            )
+        check_model_file(save_model, out)
+    set_aside = options["set_aside"]
     if column is None:
         result = _trained(source, **options)
     else:
         result = _predicted(context, source, column, options)
-    emit(
-        dataclasses.replace(result, command=context.meta["command line"]), out=out, as_json=as_json
-    )
+    result = dataclasses.replace(result, command=context.meta["command line"])
+    emit_with_model(result, file=save_model, out=out, as_json=as_json, set_aside=set_aside)
 
 
 def _trained(
@@ -173,7 +211,8 @@ def _predicted(
     from .predictions_file import certify_file
     from .question import declared_range
 
-    kept = {name: options.pop(name) for name in ("risk", "per_task", "against", "delta", "choices")}
+    applicable = ("risk", "per_task", "against", "delta", "choices", "independent_rows", "positive")
+    kept = {name: options.pop(name) for name in applicable}
     y_range = declared_range(options.pop("y_range"), options.pop("y_bound"))
     if options.pop("fixed_class_counts"):
         kept["risk"] = kept["risk"] or "balanced-error"

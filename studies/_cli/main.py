@@ -5,6 +5,7 @@ failed, and 130 after Ctrl-C.
 """
 
 import importlib
+import os
 import warnings
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,9 @@ class _Commands(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Commands only draw into files. Matplotlib fails to import if this names a backend that it
+        # lacks, such as the one that Jupyter exports from another environment.
+        os.environ["MPLBACKEND"] = "agg"
         with reported(ctx), prompt_interrupt(), warnings.catch_warnings():
             warnings.showwarning = _show_warning
             return super().invoke(ctx)

@@ -1,32 +1,38 @@
-"""Writing results into a folder, each file whole or not at all."""
+"""Writing a file whole or not at all."""
 
-import io
-import tempfile
+import os
 import uuid
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
 
 from .errors import InputError
-from .result import Result
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+_FOR_ALL, _FOR_OWNER = 0o666, 0o600  # the user's umask applies to both
 
 
 def prepare_folder(folder: Path) -> None:
     """Create `folder` and try writing to it, so that a bad one is found before the work."""
+    # On Windows, `tempfile` would retry almost for ever in a folder that cannot be written to.
+    probe = folder / f".{uuid.uuid4().hex}.part"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        probe.touch(exist_ok=False)
+        probe.unlink()
     except OSError as error:
         raise InputError(f"cannot write to the folder {folder}: {error.strerror}") from error
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+def create_file(path: Path, content: bytes, *, private: bool = False) -> None:
+    """Write a new file. Only its owner can read a `private` one, from the first byte on."""
+    mode = _FOR_OWNER if private else _FOR_ALL
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        file.write(content)
+
+
+def write_atomically(path: Path, content: str | bytes, *, private: bool = False) -> None:
     """Write beside `path`, then rename, so that a reader never sees half a file."""
-    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}.part")
+    partial = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        partial.write_bytes(content.encode() if isinstance(content, str) else content)
+        create_file(partial, as_bytes(content), private=private)
         partial.replace(path)
     except OSError as error:
         raise OSError(f"cannot write {path}: {error.strerror}") from error
@@ -34,28 +40,6 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
-def save(result: Result, folder: Path, *, stem: str | None = None) -> list[Path]:
-    """Write the result as JSON, CSV, PNG and PDF, with any files of its own."""
-    import matplotlib.pyplot as plt
-
-    from .tables import csv_table
-
-    stem = stem or result.study
-    written = []
-
-    def write(name: str, content: str | bytes) -> None:
-        write_atomically(folder / name, content)
-        written.append(folder / name)
-
-    write(f"{stem}.json", result.to_json() + "\n")
-    write(f"{stem}.csv", csv_table(result.to_frame()))
-    for name, text in result._files().items():
-        write(name, text)
-    figure = cast("Figure", result.plot().figure)
-    for kind in ("png", "pdf"):
-        image = io.BytesIO()
-        with plt.rc_context({"pdf.fonttype": 42}):  # journals refuse the default Type 3 fonts
-            figure.savefig(image, format=kind, dpi=200)
-        write(f"{stem}.{kind}", image.getvalue())
-    plt.close(figure)
-    return written
+def as_bytes(content: str | bytes) -> bytes:
+    """Text in UTF-8, and bytes as they are."""
+    return content.encode() if isinstance(content, str) else content

@@ -3,7 +3,9 @@
 This module and the commands import nothing heavy at the top, which keeps ``--help`` quick.
 """
 
+import functools
 import math
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -53,14 +55,6 @@ class Settings(click.ParamType):
         return settings
 
 
-def _prepared(ctx: click.Context, param: click.Parameter, folder: Path | None) -> Path | None:
-    if folder is not None:
-        from .files import prepare_folder
-
-        prepare_folder(folder)
-    return folder
-
-
 seed_option = click.option(
     "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Random seed."
 )
@@ -70,16 +64,49 @@ jobs_option = click.option(
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address."
 )
-out_option = click.option(
-    "--out",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    callback=_prepared,
-    help="Folder for figures, tables and reports.",
-)
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object and nothing else."
 )
+
+
+def out_option(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Give `command` the option ``--out``, whose folder is checked before the command runs."""
+
+    @functools.wraps(command)
+    def checked(*args: Any, out: Path | None, **arguments: Any) -> Any:
+        if out is not None:
+            _check_folder(out, click.get_current_context())
+        return command(*args, out=out, **arguments)
+
+    return click.option(
+        "--out",
+        type=click.Path(path_type=Path),
+        metavar="DIR",
+        help="Folder for figures, tables and reports.",
+    )(checked)
+
+
+def input_paths(context: click.Context) -> list[Path]:
+    """The files and folders that a command was given to read."""
+    values = []
+    for name, value in context.params.items():
+        if name not in ("out", "save_model"):
+            values += value if isinstance(value, tuple) else [value]
+    return [value for value in values if isinstance(value, Path)]
+
+
+def _check_folder(out: Path, context: click.Context) -> None:
+    from .errors import InputError
+    from .report_files import planned_files
+    from .report_folder import check_report, is_same_file
+
+    if any(is_same_file(out, path) for path in context.params.get("data", ()) if path.is_dir()):
+        raise InputError(
+            f"{out} is the folder of the data, so the next run would read the report's tables as "
+            "tasks. Give --out another folder"
+        )
+    report, names = planned_files(str(context.info_name), context.params)
+    check_report(out, report, names, inputs=input_paths(context))
 
 
 def emit(result: "Result", *, out: Path | None, as_json: bool, stem: str | None = None) -> None:
@@ -89,24 +116,36 @@ def emit(result: "Result", *, out: Path | None, as_json: bool, stem: str | None 
     """
     try:
         if out is not None:
-            _write(result, out, stem)
+            write_report(result, out, stem=stem)
     finally:
-        _print(result, as_json)
+        print_result(result, as_json=as_json)
 
 
-def _write(result: "Result", out: Path, stem: str | None) -> None:
+def write_report(
+    result: "Result",
+    out: Path,
+    *,
+    stem: str | None = None,
+    private: Mapping[str, bytes] | None = None,
+) -> None:
+    """Replace the report in `out`. `private` are further files, which only their owner can read."""
     import matplotlib
 
-    from .files import save
     from .progress import progress
+    from .report_files import rendered_files
+    from .report_folder import replace_report
 
     matplotlib.use("agg")
+    report = stem or result.study
+    private = private or {}
     with progress("Writing files"):
-        names = ", ".join(path.name for path in save(result, out, stem=stem))
-    say(f"Wrote {names} in {out}")
+        files = {**rendered_files(result, report), **private}
+        replace_report(out, report, files, private=private.keys())
+    say(f"Wrote {', '.join(files)} in {out}")
 
 
-def _print(result: "Result", as_json: bool) -> None:
+def print_result(result: "Result", *, as_json: bool) -> None:
+    """Print `result` on standard output."""
     if as_json:
         click.echo(result.to_json())
         return

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from .._core.definitions import definitions_option
-from .._core.options import Settings, _write, emit, json_option, out_option
+from .._core.options import Settings, emit, json_option, out_option, write_report
 
 
 def _symbols(ctx: click.Context, param: click.Parameter, text: str | None) -> dict[str, str]:
@@ -100,6 +100,6 @@ def command(
     parts += [f"% {name}: {text}" for name, text in result._answers()]
     try:
         if out is not None:
-            _write(result, out, None)
+            write_report(result, out)
     finally:
         click.echo("\n".join(map(str, parts)))

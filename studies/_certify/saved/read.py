@@ -20,6 +20,7 @@ from ..predictor import _positions
 from ..scoring import Array, Index
 from .arrays import NAMES, Folder
 from .functions import KINDS
+from .seal import MARK, is_sealed
 
 FORMAT = 1
 _NO_CLASS = "names no class"
@@ -144,7 +145,7 @@ class SavedModel:
 
 
 def load_model(path: str | os.PathLike[str]) -> SavedModel:
-    """The predictor in the ``model.npz`` that ``mtlbounds certify --out`` wrote.
+    """The predictor in a file from `CertifyResult.save_model` or ``mtlbounds certify``.
 
     The file holds plain arrays, so opening it runs no code of its author's. Files of every earlier
     release open too.
@@ -156,8 +157,11 @@ def load_model(path: str | os.PathLike[str]) -> SavedModel:
     try:
         with np.lib.npyio.NpzFile(io.BytesIO(content), allow_pickle=False) as file:
             folder = Folder(dict(file))
+        comment = zipfile.ZipFile(io.BytesIO(content)).comment
     except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, RuntimeError) as error:
         raise InputError(f"{path} is damaged, or is no model.npz: {error}") from error
+    if comment.startswith(MARK) and not is_sealed(content):
+        raise InputError(f"{path} is damaged: it does not have the hash that is stored in it")
     if "format" not in folder:
         raise InputError(f"{path} is not a model of mtlbounds: it has no format number")
     try:

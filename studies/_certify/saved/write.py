@@ -22,6 +22,7 @@ from ..predictor import CertifiedModel
 from ..protocols.averaged import Averaged
 from .arrays import row_arrays
 from .read import FORMAT
+from .seal import sealed
 
 Arrays = dict[str, Any]
 
@@ -30,15 +31,21 @@ class _UnsavableError(Exception):
     """Some part of the predictor has no form in plain arrays."""
 
 
-def model_bytes(predictor: Any) -> bytes | None:
-    """The file, the same on every call; None if the predictor holds an outside estimator."""
+def model_arrays(predictor: Any) -> Arrays | None:
+    """The arrays of the file by name; None if the predictor holds an outside estimator."""
     try:
-        arrays = _arrays(predictor)
+        return _arrays(predictor)
     except _UnsavableError:
+        return None
+
+
+def model_bytes(predictor: Any) -> bytes | None:
+    """The file, if there is one. It is the same on every call."""
+    if (arrays := model_arrays(predictor)) is None:
         return None
     file = io.BytesIO()
     np.savez(file, allow_pickle=False, **arrays)
-    return file.getvalue()
+    return sealed(file.getvalue())
 
 
 def model_hash(predictor: Any) -> str | None:

@@ -19,7 +19,7 @@ def run(*arguments):
     return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
-def test_the_command_writes_a_report_that_its_own_command_remakes(tmp_path):
+def test_the_command_writes_a_report_that_its_own_command_remakes(tmp_path, monkeypatch):
     tasks = studies.synthetic_tasks(n_tasks=2, sizes=60, n_features=2)
     with (tmp_path / "my data.csv").open("w", newline="") as file:
         rows = zip(tasks.X.tolist(), tasks.y, tasks.task_ids, strict=True)
@@ -32,6 +32,7 @@ def test_the_command_writes_a_report_that_its_own_command_remakes(tmp_path):
     )
     assert [one["uses_holdout"] for one in document["certificates"]] == [False] * 4 + [True]
     assert "--out" not in document["command"]
+    monkeypatch.chdir(tmp_path)  # the command names the file without its folder
     again = run(*shlex.split(document["command"])[1:], "--json", "--jobs", 1)
     assert json.loads(again.stdout) == document
     assert json.loads(studies.load_result(out / "certify.json").to_json()) == document

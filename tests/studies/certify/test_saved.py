@@ -1,11 +1,7 @@
 """model.npz predicts exactly as the certified predictor does, and says what is wrong with it."""
 
-import hashlib
-import json
-
 import numpy as np
 import pytest
-from click.testing import CliRunner
 from sklearn.tree import DecisionTreeClassifier
 
 import mtl_models as mm
@@ -13,7 +9,6 @@ import studies
 from mtl_models.internal import Basis, SharedRidge, SharedRidgeClassifier
 from studies._certify.saved import model_bytes
 from studies._certify.trainer import Trainer
-from studies._cli.main import main
 
 rng = np.random.default_rng(0)
 X, IDS = rng.normal(size=(240, 3)) * [1, 10, 0.1], np.tile(["b", "é", "a"], 80)
@@ -79,14 +74,6 @@ def trained(kind):
 @pytest.mark.parametrize("kind", ["scaled", "landmarks"])
 def test_the_ridge_and_a_constant_task(kind, tmp_path):
     assert_same(trained(kind), tmp_path / "model.npz")
-
-
-def test_the_command_writes_the_file_whose_hash_it_reports(tmp_path):
-    arguments = ["--pairs", "3/8", "--model", "svm", "--methods", "holdout", "--json"]
-    outcome = CliRunner().invoke(main, ["certify", *arguments, "--out", str(tmp_path)])
-    digest = hashlib.sha256((tmp_path / "model.npz").read_bytes()).hexdigest()
-    assert json.loads(outcome.stdout)["model_hash"] == digest
-    assert digest in (tmp_path / "certify.html").read_text(encoding="utf-8")
 
 
 def test_an_outside_estimator_is_not_saved_and_the_report_says_so(tmp_path):

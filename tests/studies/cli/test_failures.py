@@ -103,11 +103,12 @@ def test_advice_names_only_options_that_the_command_has(monkeypatch, name, rows)
 def test_a_failure_to_print_loses_no_file(monkeypatch, tmp_path):
     monkeypatch.setattr(ResultConsole, "print", raiser(BrokenPipeError()))
     assert run(*CURVE, "--out", tmp_path).exit_code == 3
-    assert {path.suffix for path in tmp_path.iterdir()} == {".json", ".csv", ".png", ".pdf"}
+    assert {path.suffix for path in tmp_path.glob("curve.*")} == {".json", ".csv", ".png", ".pdf"}
 
 
-def test_a_failure_to_write_still_prints(tmp_path):
-    (tmp_path / "curve.json").mkdir()
+def test_a_failure_to_write_still_prints(monkeypatch, tmp_path):
+    full = raiser(OSError(28, "No space left on device"))
+    monkeypatch.setattr("studies._core.report_folder.create_file", full)
     outcome = run(*CURVE, "--out", tmp_path, "--json")
     assert outcome.exit_code == 3 and "cannot write" in outcome.stderr
     assert json.loads(outcome.stdout)["study"] == "curve"

@@ -1,0 +1,59 @@
+"""The files of a report: their names before the work, and their contents after it."""
+
+import io
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, cast
+
+from .files import as_bytes
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from .result import Result
+
+
+def planned_files(command: str, options: Mapping[str, Any]) -> tuple[str, list[str]]:
+    """The name of the report that a command writes with these options, and its possible files."""
+    report, further = command, []
+    match command:
+        case "certify":
+            further = ["certify.html", "certify.tex", "certify_errors.csv"]
+            if options["predictions"] is None:
+                further.append("model.npz")
+        case "compare":
+            further = ["compare.tex", "compare-by-s.csv"]
+        case "reproduce":
+            report = options["name"]
+            further = [f"{report}.tex", f"{report}-by-s.csv"]
+        case "stability" if options["sweep"] is not None:
+            report = "stability_sweep"
+        case "stability":
+            further = ["stability-witness.csv", "stability-single-task.csv"]
+        case "formula" if options["markdown"]:
+            further = ["related.md", "related.bib"]
+        case "formula" if options["table"] or options["more"]:
+            further = ["related.tex", "related.bib"]
+        case "formula" if options["id"] is not None:
+            further = ["formula.tex", "formula.bib"]
+    return report, [f"{report}.{kind}" for kind in ("json", "csv", "png", "pdf")] + further
+
+
+def rendered_files(result: "Result", report: str) -> dict[str, bytes]:
+    """The result as JSON, CSV, PNG and PDF, with any files of its own, by name."""
+    import matplotlib.pyplot as plt
+
+    from .tables import csv_table
+
+    files: dict[str, str | bytes] = {
+        f"{report}.json": result.to_json() + "\n",
+        f"{report}.csv": csv_table(result.to_frame()),
+        **result._files(),
+    }
+    figure = cast("Figure", result.plot().figure)
+    for kind in ("png", "pdf"):
+        image = io.BytesIO()
+        with plt.rc_context({"pdf.fonttype": 42}):  # journals refuse the default Type 3 fonts
+            figure.savefig(image, format=kind, dpi=200)
+        files[f"{report}.{kind}"] = image.getvalue()
+    plt.close(figure)
+    return {name: as_bytes(content) for name, content in files.items()}
