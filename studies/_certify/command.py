@@ -172,7 +172,8 @@ def command(
                 "with --predictions nothing is trained, so --save-model does not apply"
             )
         check_model_file(save_model, out)
-    set_aside = options["set_aside"]
+    # The other protocols fit their centres on their first rows, of which there may be few.
+    set_aside = options["set_aside"] if options["protocol"] == "holdout" else 0.0
     if column is None:
         result = _trained(source, **options)
     else:

@@ -88,7 +88,7 @@ def out_option(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def input_paths(context: click.Context) -> list[Path]:
     """The files and folders that a command was given to read."""
-    values = []
+    values: list[Any] = []
     for name, value in context.params.items():
         if name not in ("out", "save_model"):
             values += value if isinstance(value, tuple) else [value]

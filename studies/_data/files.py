@@ -1,6 +1,7 @@
 """Which files to read, and with which reader."""
 
 import dataclasses
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -130,11 +131,17 @@ def _expanded(paths: Sequence[Path], options: Options) -> tuple[list[Path], list
 
 
 def _by_name(files: list[Path]) -> dict[str, Path]:
-    """The files by the names of their tasks: their stems, or their paths if stems repeat."""
+    """The files by the names of their tasks: their stems, unless those repeat.
+
+    Then the names are the paths from the folder that the files share, which no report records.
+    """
     if len({file.resolve() for file in files}) < len(files):
         raise InputError("the same file is given twice")
     stems = {_unpacked_name(file).stem: file for file in files}
-    return stems if len(stems) == len(files) else {str(file): file for file in files}
+    if len(stems) == len(files):
+        return stems
+    shared = os.path.commonpath([file.absolute() for file in files])
+    return {file.absolute().relative_to(shared).as_posix(): file for file in files}
 
 
 @dataclasses.dataclass(frozen=True)

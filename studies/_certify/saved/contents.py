@@ -48,4 +48,4 @@ def thinly_covered_rows(
         fewest = min(fewest, len(model.train_rows) // len(sizes))
     if fewest >= FEWEST_ROWS:
         return None
-    return f"means or weights from fewer than {FEWEST_ROWS} rows, which can give those rows away"
+    return f"means or weights that may come from fewer than {FEWEST_ROWS} rows, and give them away"

@@ -186,7 +186,8 @@ def test_what_no_proof_covers_is_refused(tasks, model, options, cause):
         certify(tasks, model, **options)
 
 
-def test_the_command_of_a_report_makes_it_again(tmp_path):
+def test_the_command_of_a_report_makes_it_again(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # the command names the file without its folder
     table(GROUPED).to_csv(tmp_path / "a.csv", index=False)
     words = [str(tmp_path / "a.csv"), "--group", "who", "--against", "constant", "--per-task"]
     first = json.loads(CliRunner().invoke(command, [*words, "--json"]).stdout)

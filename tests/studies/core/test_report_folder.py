@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from studies import InputError
+from studies import InputError, load_tasks
 from studies._core import options
 from studies._core.report_folder import replace_report
 
@@ -187,3 +187,11 @@ def test_the_backend_of_a_notebook_breaks_no_command():
     environment = os.environ | {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
     subprocess.run([*start, *FORMULA, "--out", "out"], env=environment, check=True)
     assert Path("out/formula.png").stat().st_size
+
+
+def test_files_of_one_name_are_told_apart_without_their_shared_folder():
+    files = [Path("private folder", site, "data.csv").resolve() for site in ("north", "south")]
+    for file in files:
+        file.parent.mkdir()
+        pd.read_csv(DATA).drop(columns="task").to_csv(file, index=False)
+    assert list(load_tasks(files).names) == ["north/data.csv", "south/data.csv"]
