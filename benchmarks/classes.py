@@ -28,7 +28,7 @@ Rows = list[np.ndarray]
 
 def data_sets() -> dict[str, Rows]:
     folder, pairs = Path(os.environ["MTLBOUNDS_DATA"]), "c/e,g/y,m/n,a/g,i/j,a/o,f/t,h/n"
-    letter = studies.load_tasks(folder / "letter.npz", pairs=pairs, per_class=100)
+    letter = studies.load_tasks(folder / "letter.npz", pairs=pairs, per_class=100, pick="first")
     school = studies.load_tasks(folder / "school.mat")
     mean, deviation = school.X.mean(axis=0), school.X.std(axis=0)
     return {

@@ -152,7 +152,9 @@ def scaling(X: np.ndarray) -> None:
 
 def main() -> None:
     path = Path(os.environ["MTLBOUNDS_DATA"]) / "letter.npz"
-    tasks = studies.load_tasks(path, pairs="c/e,g/y,m/n,a/g,i/j,a/o,f/t,h/n", per_class=100)
+    tasks = studies.load_tasks(
+        path, pairs="c/e,g/y,m/n,a/g,i/j,a/o,f/t,h/n", per_class=100, pick="first"
+    )
     nine = [gram_matrices(WIDTHS, X) for X, _ in tasks.split()]
     one = [stack[-1:] for stack in nine]
     with threadpool_limits(1):

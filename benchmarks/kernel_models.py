@@ -108,9 +108,11 @@ def ours(tasks: studies.Tasks, s: float, r: float, repeats: int) -> tuple[float,
 
 def main() -> None:
     folder = Path(os.environ["MTLBOUNDS_DATA"])
-    letter = studies.load_tasks(folder / "letter.npz", pairs=PAIRS, per_class=100)
-    small = studies.load_tasks(folder / "usps.npz", pairs="all", per_class=10, scale=True)
-    large = studies.load_tasks(folder / "letter.npz", pairs="c/e,a/o", per_class=1000)
+    letter = studies.load_tasks(folder / "letter.npz", pairs=PAIRS, per_class=100, pick="first")
+    small = studies.load_tasks(
+        folder / "usps.npz", pairs="all", per_class=10, pick="first", scale=True
+    )
+    large = studies.load_tasks(folder / "letter.npz", pairs="c/e,a/o", per_class=1000, pick="first")
     cases = [
         ("Letter, 8 x 200", letter, 7),
         ("USPS, 45 x 20", small, 2),

@@ -29,7 +29,7 @@ def row(name: str, tasks: studies.Tasks, kernels: list[str], r: float, draws: in
 def table(draws: int) -> None:
     folder = Path(os.environ["MTLBOUNDS_DATA"])
     pairs = "c/e,g/y,m/n,a/g,i/j,a/o,f/t,h/n"
-    letter = studies.load_tasks(folder / "letter.npz", pairs=pairs, per_class=100)
+    letter = studies.load_tasks(folder / "letter.npz", pairs=pairs, per_class=100, pick="first")
     school = studies.load_tasks(folder / "school.mat", scale=True)
     heads = " | ".join(f"s = {s:g}" for s in SHOWN)
     print(f"| Data, kernels | {heads} | every s | Standard error |\n" + "|---" * 9 + "|")

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.errors import InputError
+from .names import plain_spelling
 from .table import Table
 
 UNLABELLED_ADVICE = "to give each task only the rows that have its label, add --skip-unlabelled"
@@ -54,7 +55,7 @@ def _numbers(cells: NDArray[Any], decimal: str = ".", grouped: bool = False) -> 
     return np.array([_number(cell, decimal, grouped) for cell in cells])
 
 
-def ids_of(words: Sequence[str] | NDArray[Any], role: str = "task") -> NDArray[Any]:
+def ids_of(words: Sequence[str] | NDArray[Any]) -> NDArray[Any]:
     """Ids as numbers if all are numbers that stay distinct, so that 2 sorts before 10."""
     cells = np.array(words, dtype=object)
     values = _numbers(cells)
@@ -62,12 +63,28 @@ def ids_of(words: Sequence[str] | NDArray[Any], role: str = "task") -> NDArray[A
         return cells.astype(str)
     if len(set(cells)) > len(np.unique(values)):
         warnings.warn(
-            f"some {role} ids are one number in two spellings, such as 1.1 and 1.10; "
-            f"they are kept as different {role}s",
+            "some task ids are one number in two spellings, such as 1.1 and 1.10; "
+            "they are kept as different tasks",
             stacklevel=2,
         )
         return cells.astype(str)
     return values
+
+
+def joined_spellings(groups: NDArray[Any]) -> NDArray[Any]:
+    """Group ids, with those that may be one, as P7 and p7 or 7 and 07, in their first spelling.
+
+    Joining two real groups only costs a little precision. Splitting one would leak its rows.
+    """
+    if groups.dtype.kind not in "OU":
+        return groups
+    first: dict[str | float, str] = {}
+    spelling = {}
+    for name in dict.fromkeys(groups.tolist()):
+        number = _number(name, ".", grouped=False)
+        key = number if abs(number) < 2**53 else plain_spelling(name)
+        spelling[name] = first.setdefault(key, name)
+    return np.array([spelling[name] for name in groups.tolist()], dtype=groups.dtype)
 
 
 class Cells:
@@ -134,7 +151,9 @@ class Cells:
         bad = cells == "" if cells.dtype == object else ~np.isfinite(cells)
         if bad.any():
             raise self._refusal(column, bad, f"every row needs its {role}")
-        return ids_of(cells, role) if cells.dtype == object else cells
+        if role == "group":
+            cells = joined_spellings(cells)
+        return ids_of(cells) if cells.dtype == object else cells
 
     def _is_worded(self, row: int) -> bool:
         """Whether `row` has a word in some column where the last row has a number."""

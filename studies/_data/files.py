@@ -200,6 +200,14 @@ def _combined(contents: dict[str, _Content], options: Options) -> Piece:
     for (name, content), task in zip(contents.items(), ids, strict=True):
         with within(content.path.name if len(contents) > 1 else None):
             variables = read_variables(content.path, content.kind, content.sizes)
+            read = {variable.partition(".")[0] for variable in variables}
+            objects = [one for one in content.sizes if one not in read and one[:2] != "__"]
+            if content.kind == "mat" and objects and None in (options.features, options.label):
+                raise InputError(
+                    "it holds a MATLAB object, such as a table or a string array, which cannot be "
+                    "read and may be the labels or tasks; convert it with table2array or cellstr, "
+                    "or name the variables to read with --features and --label"
+                )
             pieces[name] = variables_piece(variables, options, task)
         if content.too_large:
             pieces[name] = pieces[name].noted(f"too large to read: {listed(content.too_large)}")

@@ -1,5 +1,6 @@
 """Columns that say whose row it is, or when it was taken, known by their names and values."""
 
+import contextlib
 import dataclasses
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -74,12 +75,14 @@ def _name_words(name: str) -> list[str]:
 
 def _numbers(cells: NDArray[Any]) -> NDArray[np.float64] | None:
     """The cells that are filled, as numbers; None if they are text."""
+    with contextlib.suppress(ValueError):
+        cells = cells.astype(np.float64)
     if cells.dtype == object:
         try:
             cells = np.array([float(c.replace(",", ".")) for c in cells if c not in _MISSING])
         except ValueError:
             return None
-    return cells[np.isfinite(cells)].astype(np.float64)
+    return cells[np.isfinite(cells)]
 
 
 def is_id(name: str, cells: NDArray[Any], *, unused: bool = False) -> bool:
@@ -88,10 +91,13 @@ def is_id(name: str, cells: NDArray[Any], *, unused: bool = False) -> bool:
     says_id = bool(words) and (words[-1] in _ID_WORDS or words[0] == "id")
     if says_id and _OWNERS.intersection(words) and not _KINDS.intersection(words):
         return True
+    first = _numbers(cells[:_FEWEST_IDS])
+    if first is not None and (first % 1).any():  # spares reading a whole column of measurements
+        return False
     numbers = _numbers(cells)
     if numbers is not None and (not len(numbers) or (numbers % 1).any()):
         return False
-    distinct = len(set(cells.tolist()))
+    distinct = len(set(cells) if numbers is None else np.unique(numbers))
     if says_id and len(words) == 1:
         return True
     if words and words[0] in _OWNERS and _NUMBER_WORDS.issuperset(words[1:]):

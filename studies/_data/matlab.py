@@ -5,7 +5,6 @@ Both routes give SciPy's form: cell arrays as object arrays, structs as structur
 
 import math
 import struct
-import warnings
 import zlib
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -74,7 +73,7 @@ def _size(node: Any) -> int:
 
 
 def read_matlab(path: Path, names: Collection[str]) -> dict[str, Any]:
-    """These variables of a file, as arrays and sparse matrices."""
+    """These variables of a file, as arrays and sparse matrices. Objects are passed over."""
     from scipy.io import matlab
 
     if matlab.matfile_version(str(path))[0] == 2:
@@ -87,13 +86,8 @@ def read_matlab(path: Path, names: Collection[str]) -> dict[str, Any]:
     check_total(sum(map(_sparse_size, stored.values())))
     variables = {}
     for name, value in stored.items():
-        if value is None or isinstance(value, matlab.MatlabOpaque):
-            warnings.warn(
-                f"{path.name} holds a MATLAB object, such as a table or a string array, which is "
-                "not read; convert it with table2array or cellstr",
-                stacklevel=2,
-            )
-        elif not name.startswith("__"):
+        is_object = value is None or isinstance(value, matlab.MatlabOpaque)
+        if not is_object and not name.startswith("__"):
             variables[name] = value
     return variables
 

@@ -50,13 +50,18 @@ def matches(name: str, known: Sequence[str]) -> list[int]:
     return exact or [i for i, other in enumerate(spelt) if other.casefold() == wanted.casefold()]
 
 
+def plain_spelling(name: str) -> str:
+    """`name` without differences of case, accents, width, spacing or a final mark."""
+    plain = _UNSEEN.sub("", unicodedata.normalize("NFKD", name).casefold())
+    return _SPACING.sub(" ", plain).strip().rstrip(" .,;")
+
+
 def warn_of_lookalikes(tasks: Iterable[object]) -> None:
     """Warn of task names that differ only in case, accents, width, spacing or a final mark."""
     spellings: dict[str, list[str]] = {}
     for name in tasks:
         if isinstance(name, str):
-            plain = _UNSEEN.sub("", unicodedata.normalize("NFKD", name).casefold())
-            spellings.setdefault(_SPACING.sub(" ", plain).strip().rstrip(" .,;"), []).append(name)
+            spellings.setdefault(plain_spelling(name), []).append(name)
     if alike := [names for names in spellings.values() if len(names) > 1]:
         more = f" (and {counted(len(alike) - 1, 'more such set')})" if len(alike) > 1 else ""
         warnings.warn(

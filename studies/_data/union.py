@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from mtl_models.internal import Matrix, as_csr, is_sparse, stack_rows
 
 from .._core.errors import InputError
-from .cells import UNLABELLED_ADVICE, ids_of
+from .cells import UNLABELLED_ADVICE, ids_of, joined_spellings
 from .ids import stacked
 from .limits import check_sparse, check_values
 from .names import listed, warn_of_lookalikes
@@ -130,7 +130,7 @@ def union(pieces: Mapping[str, Piece], *, origin: str | None = None) -> Piece:
     label_names = dict.fromkeys(part.label_name for part in parts.values() if part.label_name)
     known["label_name"] = ", ".join(label_names) or None
     if groups := [part.groups for part in parts.values() if part.groups is not None]:
-        known["groups"] = np.concatenate(groups)
+        known["groups"] = joined_spellings(np.concatenate(groups))
     return Piece(
         Tasks(X, y, task_ids, origin=origin, **known),
         np.concatenate([piece.labelled for piece in pieces.values()]),

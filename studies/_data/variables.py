@@ -12,6 +12,7 @@ from mtl_models.internal import is_sparse
 
 from .._core.errors import InputError
 from .array_files import Variable
+from .ids import IdColumn, id_columns
 from .limits import check_rows, check_values, dense
 from .names import LABEL_NAMES, TASK_NAMES, Names, bare, items, listed, matches, natural_order
 from .pages import axis_names, class_pages, pages
@@ -116,7 +117,24 @@ def _labelled(
     if task_names:
         notes.append(f"tasks: {listed(task_names)}")
     notes += _unread(variables, x_names + y_names + task_names)
-    return union(pieces, origin="; ".join(notes))
+    piece = union(pieces, origin="; ".join(notes))
+    others = {n: v for n, v in variables.items() if n not in x_names + y_names + task_names}
+    return piece.replace(
+        label_name=", ".join(y_names), id_columns=_id_variables(others, piece.tasks.rows)
+    )
+
+
+def _id_variables(variables: dict[str, Variable], rows: NDArray[np.int64]) -> tuple[IdColumn, ...]:
+    """The ids and times among the vectors that have an entry for each row, or each source row."""
+    vectors = {}
+    for name, variable in variables.items():
+        blocks = [block for block in _blocks(variable) if not is_sparse(block)]
+        if blocks and all(np.squeeze(b).ndim == 1 and b.dtype.kind in "iufU" for b in blocks):
+            vector = np.concatenate([block.ravel() for block in blocks])
+            if len(vector) in (len(rows), rows.max() + 1):
+                vector = vector if len(vector) == len(rows) else vector[rows]
+                vectors[name] = vector.astype(object) if vector.dtype.kind == "U" else vector
+    return id_columns(Table([*vectors], [*vectors.values()], range(len(rows))), skip=())
 
 
 def _roles(

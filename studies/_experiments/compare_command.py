@@ -64,6 +64,11 @@ def resume_folder(out: Path | None) -> Path | None:
     show_default=True,
     help="Train on the same share of every class.",
 )
+@click.option(
+    "--independent-rows",
+    is_flag=True,
+    help="Your word that each row is an independent draw, whatever the signs.",
+)
 @options.jobs_option
 @options.scheduler_option
 @options.out_option

@@ -1,11 +1,13 @@
 """The kernel methods of chapter 6 on the same random splits of any data."""
 
+import dataclasses
 import os
 from collections.abc import Iterable
 from typing import Any
 
 from rademacher.checks import check_count, check_probability
 
+from .._certify.dependence import refuse_dependence, signs_of_dependence
 from .._core.parallel import Workers
 from .._core.progress import progress
 from .._data import Tasks, as_tasks
@@ -27,6 +29,7 @@ def compare(
     r: float | Iterable[float] | None = None,
     folds: int = 3,
     stratify: bool = True,
+    independent_rows: bool = False,
     seed: int = 0,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -36,7 +39,7 @@ def compare(
 
     In each run all methods get the same split. Their hyper-parameters are chosen by
     cross-validation on its training rows, and a source row that several tasks share is a test row
-    of all of them or of none.
+    of all of them or of none. So is a group. Scaled tasks are scaled anew on the training rows.
 
     Parameters
     ----------
@@ -59,6 +62,9 @@ def compare(
         The folds of the validation.
     stratify : bool
         Whether every class gives the same share of its rows to training.
+    independent_rows : bool
+        Your word that each row, or each group, is an independent draw. Without it, data with a
+        sign of dependence are refused, as the test rows would resemble the training rows.
     seed : int
         The seed of the splits.
     jobs, scheduler
@@ -80,16 +86,19 @@ def compare(
     protocol = ValidationProtocol.checked(
         kernels=kernels, C=C, s=s, r=r, folds=folds, stratify=stratify
     )
+    protocol = dataclasses.replace(protocol, rescale=tasks.scaled)
     grid: dict[str, Any] = {
         "methods": METHODS if methods is None else check_methods(methods),
         "train": distinct("train", train, check_probability),
         "runs": check_count("runs", runs),
     }
     seed = check_count("seed", seed, least=0)
+    if not independent_rows:
+        refuse_dependence(signs_of_dependence(tasks, list(tasks._members.values())))
     workers = Workers(jobs, scheduler)
     outcomes = run_grid({"": tasks}, protocol, **grid, seed=seed, workers=workers, resume=resume)
     return CompareResult(
-        options=protocol.options(**grid),
+        options=protocol.options(**grid, independent_rows=bool(independent_rows)),
         seed=seed,
         data_hash=tasks.hash,
         sizes=tasks.sizes,

@@ -1,5 +1,6 @@
 """One random split: cross-validation on its training rows, then a refit and the test."""
 
+import dataclasses
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from mtl_models.internal import GRAM_SCRATCH, Footprint
 from mtl_models.kernels import Kernel, gram_matrices
 
+from .._data.selection import UnitScale
 from .fitting import FittedSvms, Trainer, correct, decisions
 from .outcome import ScoreOfS, SplitOutcome
 from .protocol import SINGLE_KERNEL, ValidationProtocol
@@ -50,6 +52,8 @@ def score_split(
 ) -> dict[str, SplitOutcome]:
     """The outcome of each method on the split `roles`."""
     tested = [roles[rows] == TEST for rows in sample.members]
+    if protocol.rescale:
+        sample = _scaled_on_training(sample, tested)
     X = [features[~test] for features, test in zip(sample.features, tested, strict=True)]
     y = [labels[~test] for labels, test in zip(sample.labels, tested, strict=True)]
     folds = [roles[rows][~test] for rows, test in zip(sample.members, tested, strict=True)]
@@ -76,6 +80,13 @@ def score_split(
         )
         for method in methods
     }
+
+
+def _scaled_on_training(sample: BinaryTasks, tested: Sequence[NDArray[np.bool_]]) -> BinaryTasks:
+    """The sample under a scaling that keeps no trace of one fitted on the test rows too."""
+    training = np.vstack([X[~test] for X, test in zip(sample.features, tested, strict=True)])
+    scale, varies = UnitScale.fit(training), np.ptp(training, axis=0) > 0
+    return dataclasses.replace(sample, features=tuple(scale(X) * varies for X in sample.features))
 
 
 def _best_of_each_s(candidates: Sequence[GridPoint]) -> list[GridPoint]:

@@ -44,6 +44,7 @@ class ValidationProtocol:
     r: tuple[float, ...] = (1, 2, 4)
     folds: int = 3
     stratify: bool = True
+    rescale: bool = False  # onto [0, 1] over each split's training rows
 
     def __post_init__(self) -> None:
         # 1 and 1.0 must give the same key to the store, and the same text in a result.
@@ -101,13 +102,16 @@ class ValidationProtocol:
         return plain({"methods": methods, **grid, **self._common(), **own})
 
     def _common(self) -> dict[str, Any]:
-        return {
+        common = {
             "kernels": self.kernel_names,
             "C": self.C,
             "folds": self.folds,
             "stratify": self.stratify,
             "tol": TOLERANCE,
         }
+        if self.rescale:  # left out otherwise, so that cells stored without the key are found
+            common["rescale"] = True
+        return common
 
 
 def check_methods(methods: str | Iterable[str]) -> tuple[str, ...]:

@@ -38,7 +38,9 @@ def test_sweep_on_45_tasks_of_20_rows(make_sample):
 
 def test_sweep_on_letter(data_dir):
     pairs = "c/e,g/y,m/n,a/g,i/j,a/o,f/t,h/n"
-    parts = studies.load_tasks(data_dir / "letter.npz", pairs=pairs, per_class=100).split()
+    parts = studies.load_tasks(
+        data_dir / "letter.npz", pairs=pairs, per_class=100, pick="first"
+    ).split()
     signs = [np.where(y == y[0], 1.0, -1.0) for _, y in parts]
     assert failures([gram_matrices(KERNELS, X) for X, _ in parts], signs) == []
 

@@ -136,7 +136,9 @@ def test_help_imports_nothing_heavy():
 
 
 def test_letter(data_dir):
-    tasks = studies.load_tasks(data_dir / "letter.npz", pairs=LETTER_PAIRS, per_class=100)
+    tasks = studies.load_tasks(
+        data_dir / "letter.npz", pairs=LETTER_PAIRS, per_class=100, pick="first"
+    )
     points = studies.curve(tasks, kernels="gaussian:128").points
     found = {point.s: point.erc for point in points}
     assert [found[s] for s in (1, 2, math.inf)] == pytest.approx([0.0288, 0.0491, 0.1279], rel=6e-3)

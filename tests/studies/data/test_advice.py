@@ -97,7 +97,6 @@ def sheets(message, content, add="", mended=None):
 
 
 TWELVE = np.tile(X, (3, 1))
-COUNTED = "n,a,b,y\n" + "".join(f"{i},{line}\n" for i, line in enumerate(BODY.split() * 5))
 BOTH = {"X": X, "y": Y}
 ADVICE = [
     # Text
@@ -115,7 +114,7 @@ ADVICE = [
     text("the header has", CSV.replace("a,b", "a"), "--skip 1"),
     text("the header has|fields where", "a:b:y\n1,5:2:0\n2,5:3,5:1\n1,5:1:1\n1,5:4:0\n",
          "--separator :", X=[[1.5, 2], [2.5, 3.5], [1.5, 1], [1.5, 4]]),
-    text("if the row is not data", "first,2,0\n" + BODY, "--header"),
+    text("if the row is not data", "first,2,0\n" + BODY, "--header", given="--label 3"),
     text("looks like a summary", CSV + "Total,12,2\n", mended=CSV),
     # Cells
     text("mend the cell, or leave", CSV.replace("1.25", "x"), mended=CSV),
@@ -124,26 +123,28 @@ ADVICE = [
     text("is not a feature", with_column("c", *"ppqq"), "--task c"),
     text("is not a feature", with_column("c", *"ppqq"), "--label c", X=XY),
     text("which mark is the decimal", CSV.replace("1200.5", '"1,200.5"'), "--decimal ."),
-    text("if the row is not data", "u,v,w\n" + CSV, "--skip 1"),
+    text("is not the header", "u,v,w\n" + CSV, "--skip 1"),
     text("mend the cell, or choose", CSV.replace("7,1", "7,x"), mended=CSV),
     text("is empty", with_column("label", *[""] * 4), "--drop label --label y"),
     text("fill it in", CSV.replace("7,1", "7,"), mended=CSV),
     text("only the rows that have", CSV + "1,2,\n", "--skip-unlabelled"),
     text("needs its task", with_column("task", 1, "", 2, 2), mended=with_column("task", *"1122")),
     text("spell them alike", with_column("task", *"nNss"), mended=with_column("task", *"nnss")),
-    text("counts the rows", COUNTED, "--drop n", X=np.tile(X, (5, 1))),
+    text("looks like an id", CSV.replace("a,", "user_id,"), "--features 1-2",
+         given="--drop b", X=X[:, :1]),
     # Columns
     text("give a position", CSV.replace("b", "y"), "--label 3", given="--label y"),
     text("positions run from 1 to 3", CSV, "--label 3", given="--label z"),
-    text("both give the task", "task,task_id,y\n" + BODY, "--task task", X=X[:, 1:]),
+    text("both give the task", "task,tasks,y\n" + BODY, "--task task", X=X[:, 1:]),
     text("the label could be", CSV.replace("b,y", "class,label"), "--label label"),
-    text("only one value", "a,b,c\n1,0,5\n2,1,5\n3,0,5\n", "--label b", X=[[1, 5], [2, 5], [3, 5]]),
+    text("only one value", "1,0,5\n2,1,5\n3,0,5\n", "--label 2", X=[[1, 5], [2, 5], [3, 5]]),
+    text("no column is called label", CSV.replace("y", "ill"), "--label ill"),
     text("left for the label", CSV, "--features 1-2 --label 3", given="--features 1-3"),
     text("need different names", "a,u,u\n1,2,3\n", "", "a,u,v\n1,2,3\n", given="--label 2-3", X=1),
     # Several files or sheets
     Advice("features are not", {"d/1.csv": CSV, "d/2.csv": with_column("c", *"1234")},
            "--features a,b", X=np.vstack([X, X])),
-    Advice("labels are not", {"d/1.csv": CSV, "d/2.csv": CSV.replace("y", "z")},
+    Advice("labels are not", {"d/1.csv": CSV, "d/2.csv": CSV.replace("y", "class")},
            "--label 3", X=np.vstack([X, X])),
     Advice("name the columns alike", {"d/1.csv": CSV, "d/2.csv": CSV.replace("b", "c")},
            mended={"d/1.csv": CSV, "d/2.csv": CSV}, X=np.vstack([X, X])),
@@ -256,7 +257,7 @@ def test_a_matlab_object_saved_as_an_array(tmp_path):
     hdf5storage.savemat(path := str(tmp_path / "d.mat"), {"T": XY})
     with h5py.File(path, "a") as file:
         file["T"].attrs["MATLAB_object_decode"] = 3
-    with pytest.warns(UserWarning, match="table2array"), pytest.raises(InputError):
+    with pytest.raises(InputError, match="table2array"):
         load_tasks(path)
     hdf5storage.savemat(path, {"T": XY}, truncate_existing=True)
     np.testing.assert_array_equal(load_tasks(path).X, X)

@@ -40,17 +40,17 @@ def test_pairs_keep_labels_and_source_rows():
     assert load_tasks(FRAME, pairs="all").names == ("a/b", "a/c", "b/c")
 
 
-def test_per_class_and_balance_keep_the_first_rows():
-    tasks = load_tasks(FRAME, per_class=1)
+def test_per_class_and_balance_can_keep_the_first_rows():
+    tasks = load_tasks(FRAME, per_class=1, pick="first")
     assert (tasks.rows.tolist(), tasks.fixed_class_counts) == ([0, 1, 2], True)
-    tasks = load_tasks(FRAME, pairs="a/b", balance=True)
+    tasks = load_tasks(FRAME, pairs="a/b", balance=True, pick="first")
     assert (tasks.rows.tolist(), tasks.fixed_class_counts) == ([0, 1, 3, 4], True)
     with pytest.warns(UserWarning, match="only 2 rows"):
         assert load_tasks(FRAME, per_class=3).sizes == (7,)
 
 
 def test_scale_is_fitted_on_the_rows_that_are_kept():
-    tasks = load_tasks(FRAME, per_class=2, scale=True)
+    tasks = load_tasks(FRAME, per_class=2, scale=True, pick="first")
     assert tasks.scaled
     np.testing.assert_allclose(tasks.X, minmax_scale(FRAME[["u", "v"]][:6]))
 
@@ -130,7 +130,7 @@ def test_rows_keeps_so_many_of_each_task():
     frame = pd.DataFrame({"task": np.arange(8) % 2, "x": 1, "y": np.arange(8) / 3})
     with pytest.raises(InputError, match="--rows N"):
         load_tasks(frame, per_class=3)
-    tasks = load_tasks(frame, rows=3)
+    tasks = load_tasks(frame, rows=3, pick="first")
     assert (tasks.rows.tolist(), tasks.fixed_class_counts) == ([0, 1, 2, 3, 4, 5], False)
     assert [(part.rows, part.by_position) for part in tasks.left_out] == [(2, True)]
     assert "2 rows left out" in tasks.describe()
@@ -142,8 +142,8 @@ def test_rows_keeps_so_many_of_each_task():
 def test_rows_that_lose_a_class_warn():
     frame = pd.DataFrame({"x": np.sqrt(np.arange(40)), "y": np.arange(40) // 20})
     with pytest.warns(UserWarning, match="one class; use --pick random or --per-class"):
-        load_tasks(frame, rows=10)
-    for options in ({"rows": 10, "pick": "random"}, {"per_class": 5}):
+        load_tasks(frame, rows=10, pick="first")
+    for options in ({"rows": 10}, {"per_class": 5}):
         assert set(load_tasks(frame, **options).y) == {0, 1}
 
 

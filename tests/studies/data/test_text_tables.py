@@ -64,7 +64,7 @@ def test_a_table_as_people_save_it(form, write, assert_clean):
         (CLEAN.encode("utf-16"), "--encoding", {"encoding": "utf-16"}),
         (CLEAN.replace("1200.5", '"1,200.5"'), "row 4.*--decimal", {"decimal": "."}),
         (GERMAN.replace("1200,5", "1.200,5"), "--decimal", {"decimal": ","}),
-        ("id,size,size,kind\n" + CLEAN, "row 2.*--skip", {"skip": 1}),
+        ("id,size,size,kind\n" + CLEAN, "not the header, see --skip", {"skip": 1}),
         (CLEAN.replace(",", ":"), "--separator", {"separator": ":"}),
         (CLEAN.replace("task", "lake"), "'lake'.*--task", {"task": "Lake"}),
         (CLEAN.replace("width", "class"), "--label", {"label": 4}),
@@ -104,7 +104,7 @@ def test_the_message_names_the_option_that_settles_it(
         (CLEAN, "1,,a\n2,3,b\n4,5,a\n", "row 1, column 2"),
         (CLEAN, "a;y\n1,234;0\n2,500;1\n", "--decimal"),
         (CLEAN, "x,y,z,kind\n1,2,3,0\n4,5,6,1\n", "could be column 'y' or column 'kind'"),
-        (CLEAN, "a,b,c\n1,2,0\n4,5,0\n6,7,0\n", "only one value"),
+        (CLEAN, "1,2,0\n4,5,0\n6,7,0\n", "only one value"),
     ],
 )
 def test_faults_are_refused_in_place(old, new, message, write):
@@ -118,12 +118,15 @@ def test_a_header_of_numbers_is_in_doubt(header, write):
     path = write(header + "\n" + "".join(f"{i % 5},0.5,{labels[i % 2]}\n" for i in range(12)))
     with pytest.raises(InputError, match="--header or --no-header"):
         load_tasks(path)
-    assert [load_tasks(path, header=choice).sizes for choice in (True, False)] == [(12,), (13,)]
+    assert [load_tasks(path, header=choice, label=3).sizes for choice in (True, False)] == [
+        (12,),
+        (13,),
+    ]
 
 
 def test_a_column_can_be_called_like_a_value(write):
-    assert load_tasks(write("words,links,spam\n1,2,ham\n4,5,spam\n")).sizes == (2,)
-    assert load_tasks(write("RI,Na,Mg,Type\n1,2,3,1\n4,5,6,2\n")).sizes == (2,)
+    assert load_tasks(write("words,links,spam\n1,2,ham\n4,5,spam\n"), label=3).sizes == (2,)
+    assert load_tasks(write("RI,Na,Mg,Type\n1,2,3,1\n4,5,6,2\n"), label=4).sizes == (2,)
 
 
 def test_task_ids_sort_as_numbers_but_never_merge(write):
@@ -151,19 +154,25 @@ def test_names_that_plainly_differ_do_not_warn(write):
 
 
 def test_the_line_tells_each_choice(write):
-    tasks = load_tasks(write("Title\n;a;b;c\n0;True;0,5;x\n1;False;2;z\n"))
+    tasks = load_tasks(write("Title\n;a;b;y\n0;True;0,5;x\n1;False;2;z\n"))
     assert tasks.X.tolist() == [[1, 0.5], [0, 2]]
     assert tasks.describe() == (
-        "1 task, 2 rows, 2 features, two-class label (data.csv; label: column 'c', as it is the "
-        "last; passed over 1 title row; column 1 holds row names; decimal commas; "
+        "1 task, 2 rows, 2 features, two-class label (data.csv; label: column 'y'; "
+        "passed over 1 title row; column 1 holds row names; decimal commas; "
         "true and false as 1 and 0)"
     )
 
 
-def test_a_row_counter_is_pointed_out(write):
-    path = write("id,a,y\n" + "".join(f"{i},{i % 3},{i % 2}\n" for i in range(30)))
-    with pytest.warns(UserWarning, match="'id' counts the rows"):
-        load_tasks(path)
+def test_a_row_counter_is_no_feature(write):
+    tasks = load_tasks(write("n,a,y\n" + "".join(f"{i},{i % 3},{i % 2}\n" for i in range(30))))
+    assert (tasks.X.shape, tasks.label_name) == ((30, 1), "y")
+    assert "column 'n' looks like an id and is no feature" in tasks.describe()
+
+
+def test_two_spellings_of_a_group_are_one_group(write):
+    rows = "".join(f"{who},1,0\n" for who in ("P7", "p7", "8", "08", "P9"))
+    tasks = load_tasks(write("who,a,y\n" + rows), group="who")
+    assert tasks.groups.tolist() == ["P7", "P7", "8", "8", "P9"]
 
 
 def test_several_targets_are_tasks_on_shared_rows(write):

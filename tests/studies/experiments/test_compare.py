@@ -177,3 +177,35 @@ def test_the_command_writes_every_form(tmp_path):
     assert pd.read_csv(tmp_path / "compare-by-s.csv")["s"].tolist() == [1, math.inf]
     assert (tmp_path / "compare.png").stat().st_size > 10_000
     assert len(list((tmp_path / "cells").iterdir())) == 4
+
+
+def test_dependent_rows_are_refused_and_the_advice_works():
+    rng = np.random.default_rng(0)
+    who = rng.permutation(np.repeat(np.arange(60), 5))
+    X = rng.normal(size=(60, 8))[who] + rng.normal(size=(300, 8)) / 20
+    table = pd.DataFrame(X).assign(patient_id=who, label=rng.integers(2, size=60)[who])
+    options = {"methods": "average", "train": 0.5, "runs": 2, "C": 100, "r": 2, "jobs": 1}
+    with pytest.raises(studies.InputError, match=r"patient_id.*--group.*--independent-rows"):
+        studies.compare(studies.load_tasks(table), **options)
+    leaked = studies.compare(studies.load_tasks(table), independent_rows=True, **options)
+    grouped = studies.compare(studies.load_tasks(table, group="patient_id"), **options)
+    assert grouped.rows[0].accuracy < 65 < 85 < leaked.rows[0].accuracy  # the labels are coins
+
+
+def test_a_few_rows_are_a_sample_of_the_file():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=2000)
+    y = np.where(np.arange(2000) < 100, x > 0, rng.random(2000) < 0.5)  # only the first are easy
+    tasks = studies.load_tasks(pd.DataFrame({"x": x, "label": y}), rows=100)
+    result = studies.compare(tasks, methods="average", train=0.5, runs=3, C=10, r=2, jobs=1)
+    assert result.rows[0].accuracy < 65
+
+
+def test_no_test_row_has_a_say_in_the_scaling():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(80, 3))).assign(label=lambda rows: rows[0] > 0)
+    tasks = studies.load_tasks(table, scale=True)
+    squeezed = dataclasses.replace(tasks, features=tasks.X * [0.001, 1, 1])  # as by a far test row
+    options = {"methods": "average", "train": 0.5, "runs": 2, "C": 10, "r": 2, "jobs": 1}
+    first, second = (studies.compare(data, **options).rows[0] for data in (tasks, squeezed))
+    assert first.accuracy == second.accuracy > 80

@@ -33,6 +33,7 @@ def computed(monkeypatch):
 def test_a_stopped_run_resumes_to_the_same_result(blobs, tmp_path, computed, stop, status):
     np.savez(tmp_path / "blobs.npz", X=blobs.X, y=blobs.y, task=blobs.task_ids)
     line = "compare --methods group-norm --s 1,2 --r 2 --C 10 --train 0.4 --jobs 1"
+    line += " --independent-rows"  # the file cannot say which rows its tasks share
     arguments = [*line.split(), str(tmp_path / "blobs.npz"), "--json", "--out", str(tmp_path)]
     # A shell's background job would pass on its habit of ignoring Ctrl-C.
     script = (
@@ -96,7 +97,7 @@ def test_other_work_is_never_mixed_in(blobs, quick, tmp_path, computed, monkeypa
         case "labels":
             blobs = dataclasses.replace(blobs, y=-blobs.y)
         case "source rows":
-            blobs = dataclasses.replace(blobs, rows=None)
+            blobs = dataclasses.replace(blobs, rows=None, independent_rows=True)
         case "version":
             monkeypatch.setattr(_resume, "program_version", lambda: "99")
         case "format":
