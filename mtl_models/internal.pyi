@@ -1,3 +1,4 @@
+from ._convergence import rough_fits as rough_fits
 from ._kernel.base import (
     KernelEstimator as KernelEstimator,
     aim_for as aim_for,

@@ -2,14 +2,12 @@
 
 import copy
 import math
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
@@ -17,6 +15,7 @@ from rademacher.checks import InputError, check_cost, check_count, check_positiv
 from rademacher.internal import as_grams
 
 from .._class_weight import ClassWeight, row_weights
+from .._convergence import warn_unconverged
 from .._memory import SMALLER_MODEL, Footprint
 from .._rows import is_sparse
 from .._task_ids import TaskClassifier, TaskEstimator, rows_by_task
@@ -190,10 +189,9 @@ class KernelEstimator(TaskEstimator):
             advice = (
                 "raise max_iter" if iterations >= self.max_iter else "raise tol or regularise more"
             )
-            warnings.warn(
+            warn_unconverged(
                 f"{type(self).__name__} did not converge in {iterations} iterations: the objective "
                 f"{objective:.6g} may be {gap:.3g} above the optimum; {advice}",
-                ConvergenceWarning,
                 stacklevel=4,
             )
 

@@ -1,6 +1,5 @@
 """The scikit-learn estimators for objective (7) of Zhang (2015)."""
 
-import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Self
@@ -8,12 +7,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
-from sklearn.exceptions import ConvergenceWarning
 
 from rademacher.checks import InputError, check_count, check_positive
 
 from .. import losses
 from .._class_weight import ClassWeight, row_weights
+from .._convergence import warn_unconverged
 from .._rows import largest_magnitude, task_scores
 from .._task_ids import TaskClassifier, TaskEstimator, TaskRegressor
 from ..penalties import CustomPenalty, Penalty, TraceNorm
@@ -160,11 +159,10 @@ class LinearMultiTask(TaskEstimator):
         self.converged_ = found.within(self.tol)
         if not self.converged_:
             advice = "raise max_iter" if self.n_iter_ >= self.max_iter else "raise tol"
-            warnings.warn(
+            warn_unconverged(
                 f"the fit did not converge: after {self.n_iter_} iterations the duality gap is "
                 f"{found.gap:.2g} at an objective of {found.objective:.4g}, above tol={self.tol:g}"
                 f"; {advice}, and scale the features if they are large",
-                ConvergenceWarning,
                 stacklevel=2,
             )
         return self
