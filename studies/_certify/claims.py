@@ -44,11 +44,12 @@ def further_claims(
     budgets: Mapping[str, Budget],
     tasks: Sequence[str],
     labels: Sequence[Sequence[str]] | None,
+    baseline_rows: ScoredRows,
 ) -> dict[str, Any]:
     """The report's fields for the claims that have a budget."""
     fields: dict[str, Any] = {}
     if "per-task" in budgets:
-        fields["per_task"] = _per_task(evidence, budgets["per-task"], tasks)
+        fields["per_task"] = _per_task(evidence, budgets["per-task"], tasks, baseline_rows)
         fields["worst_task"] = max(one.bound for one in fields["per_task"])
     if "per-class" in budgets and labels:
         fields["per_class"] = _per_class(evidence, budgets["per-class"], labels)
@@ -64,7 +65,9 @@ def _bound(evidence: Evidence, sample: ScoredRows, budget: Budget) -> float:
     return evidence.measure.scale * limit(units, budget).value
 
 
-def _per_task(evidence: Evidence, budget: Budget, tasks: Sequence[str]) -> tuple[TaskBound, ...]:
+def _per_task(
+    evidence: Evidence, budget: Budget, tasks: Sequence[str], baseline_rows: ScoredRows
+) -> tuple[TaskBound, ...]:
     budget, held, found = budget.split("tasks", len(tasks)), evidence.held, []
     for t, name in enumerate(tasks):
         if evidence.protocol is None:
@@ -72,7 +75,16 @@ def _per_task(evidence: Evidence, budget: Budget, tasks: Sequence[str]) -> tuple
         else:
             bound = present(evidence.protocol.task)(t, budget)
         seen = None if isinstance(held, Missing) else measured.risk(held.task(t), evidence.measure)
-        found.append(TaskBound(task=name, bound=bound, measured=seen))
+        baseline = measured.baseline(baseline_rows.task(t), evidence.measure)
+        found.append(
+            TaskBound(
+                task=name,
+                bound=bound,
+                measured=seen,
+                baseline=baseline,
+                informative=bound < baseline,
+            )
+        )
     return tuple(found)
 
 

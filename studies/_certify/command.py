@@ -66,7 +66,10 @@ def _grid(ctx: click.Context, param: click.Parameter, axes: tuple[str, ...]) -> 
     help="What to bound; for auc it is 1 - AUC.  [default: error, or mse]",
 )
 @click.option(
-    "--y-range", type=Numbers(), metavar="LO,HI", help="The possible labels of a regression."
+    "--y-range",
+    type=Numbers(),
+    metavar="LO,HI",
+    help="The possible labels; a regression needs them.",
 )
 @click.option(
     "--protocol",
@@ -100,7 +103,7 @@ def _grid(ctx: click.Context, param: click.Parameter, axes: tuple[str, ...]) -> 
 @click.option(
     "--positive",
     metavar="LABEL",
-    help="With --predictions: the class that a high score stands for.",
+    help="The class that a high score stands for.",
 )
 @click.option(
     "--model",
@@ -129,7 +132,7 @@ def _grid(ctx: click.Context, param: click.Parameter, axes: tuple[str, ...]) -> 
     type=float,
     default=0.1,
     show_default=True,
-    help="Share of rows for --scale, gaussian:median, and a kappa or bound that is not given.",
+    help="Share of rows for --scale, gaussian:median, and a kappa that is not given.",
 )
 @click.option("--fixed-class-counts", is_flag=True, help="The file's rows were chosen by class.")
 @click.option(
@@ -194,7 +197,7 @@ def _trained(
     from .run import certify
 
     cuts = any(source.options.get(name) for name in ("per_class", "balance", "rows"))
-    tasks = source.load(scale=False, pick=source.options.get("pick", "random"), deal=cuts)
+    tasks = source.load(scale=False, deal=cuts)
     linear, risk, estimator = linear_arguments(options), options["risk"], None
     if model is not None or settings or kernels or linear:
         ranged = options["y_bound"] is not None or options["y_range"] is not None
@@ -203,7 +206,10 @@ def _trained(
         estimator = named_model(
             tasks, model, settings, kernels=kernels, tune=options["tune"], **kind, **linear
         )
-    return certify(tasks, estimator, scale=bool(source.options.get("scale")), **options)
+    scale = source.options.get("scale")
+    if scale is None and kernels == () and getattr(estimator, "kernels", None):
+        scale = "auto"  # no width was named, so nothing refers to the units of the columns
+    return certify(tasks, estimator, scale=scale, **options)
 
 
 def _predicted(

@@ -15,6 +15,7 @@ from .._core.result import hash_arrays
 from .._data import Tasks
 from . import foreign
 from .account import check_methods, run_families
+from .dependence import refuse_dependence, signs_of_dependence
 from .evidence import ErcDraws, Evidence, Fitted, Missing
 from .printed import printed_value
 from .records import Assumption, fixed_in_advance
@@ -53,6 +54,7 @@ def _report(
         printed=printed_value(fitted, 2.0, delta, None),
         delta=delta,
         choices=choices,
+        provisos=[] if held is None else ["the training saw no held-out row"],
         assumptions=(*assumptions, fixed_in_advance(choices)),
         command=f"studies.{function}(..., {call})",
         **fields,
@@ -156,6 +158,7 @@ def certify_svc(
     *,
     holdout: Tasks | None = None,
     fixed_class_counts: bool = False,
+    independent_rows: bool = False,
     delta: float = 0.05,
     choices: int = 1,
     methods: Sequence[str] | None = None,
@@ -174,6 +177,8 @@ def certify_svc(
         The training rows.
     holdout : Tasks, optional
         Rows of the same tasks that the training never saw.
+    independent_rows : bool
+        As in `certify`.
     choices, fixed_class_counts, delta, methods, draws, seed
         As in `certify_margins`.
     """
@@ -181,6 +186,9 @@ def certify_svc(
     by_class = fixed_class_counts or any(
         part.fixed_class_counts for part in (tasks, holdout) if part
     )
+    if holdout is not None and not independent_rows:
+        signs = signs_of_dependence(holdout, members(holdout))
+        refuse_dependence([*foreign.seen_rows(tasks, holdout), *signs])
     fitted, distance = foreign.from_svcs(svcs, tasks, by_class)
     # Rows that were taken from the same loaded tasks carry the same record.
     further = [part for part in holdout.left_out if part not in tasks.left_out] if holdout else []
@@ -195,13 +203,19 @@ def certify_svc(
         distance,
         [
             Assumption("checked", checked),
-            *sampling_assumptions(tasks, members(tasks), by_class, takes_groups=False),
-            *check_choice(further),
-            *(foreign.seen_rows(tasks, holdout) if holdout else ()),
+            *sampling_assumptions(
+                tasks,
+                members(tasks),
+                by_class,
+                takes_groups=False,
+                independent_rows=independent_rows,
+            ),
+            *check_choice(further, by_class),
         ],
         {"fixed_class_counts": by_class, "delta": delta, "choices": choices}
         | {"methods": methods, "draws": draws, "seed": seed},
         names=tasks.names,
+        source=tasks,
         labels=[np.asarray(svc.classes_).tolist() for svc in svcs],
         left_out=(*tasks.left_out, *further),
         data=tasks.describe(),

@@ -196,7 +196,9 @@ class Evidence:
     train: ScoredRows | Missing = Missing("it needs the training rows")
     held: ScoredRows | Missing = Missing("no rows were held out")
     fitted: Fitted | Missing = Missing("it needs the model's norms and its kernels or features")
-    convex: tuple[Constants, float] | Missing = Missing("it is proved for the linear models only")
+    convex: tuple[Constants, float] | Missing = Missing(
+        "it is worked out for LinearMultiTaskClassifier and LinearMultiTaskRegressor only"
+    )
     distance: Callable[[], float] | Missing = Missing(
         "it needs the training problem, and the distance to its optimum"
     )

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from .._core.exponent_axis import label_axis, positions
 from .._core.tables import cell
-from .summary import baseline_name, is_auc, risk_name, scored_name, upward
+from .summary import baseline_name, is_auc, population, risk_name, scored_name, upward
 
 if TYPE_CHECKING:
     from .result import CertifyResult
@@ -50,7 +50,7 @@ def draw_terms(result: "CertifyResult", ax: Axes | None) -> Axes:
     """Stacked bars, one per certificate."""
     frame, limit = result.to_frame().replace(math.inf, 1e300), reach(result)
     if ax is None:
-        ax = plt.subplots(figsize=(8, 1.8 + 0.4 * len(frame)), layout="constrained")[1]
+        ax = plt.subplots(figsize=(8, 2.1 + 0.4 * len(frame)), layout="constrained")[1]
     places, left = np.arange(len(frame)), np.zeros(len(frame))
     for name, colour in colours(result).items():
         widths = np.minimum(frame[name].fillna(0).to_numpy(float), limit - left)
@@ -69,6 +69,12 @@ def draw_terms(result: "CertifyResult", ax: Axes | None) -> Axes:
     ax.set(xlim=(0, limit), ylim=(len(frame) - 0.4, -0.6))
     ax.set_xlabel(
         textwrap.fill(f"bound on {'' if is_auc(result) else 'the '}{risk_name(result)}", 60)
+    )
+    of_label = "" if result.label is None else f"in predicting {result.label!r}, "
+    caption = textwrap.fill(f"{of_label}on {population(result)}", 90)
+    below_the_axis = {"xycoords": ax.xaxis.label, "textcoords": "offset points", "va": "top"}
+    ax.annotate(
+        caption, (0.5, 0), (0, -4), ha="center", fontsize=7, parse_math=False, **below_the_axis
     )
     ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, fontsize=9)
     ax.spines[["top", "right"]].set_visible(False)

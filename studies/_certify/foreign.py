@@ -18,8 +18,8 @@ from rademacher.internal import GramEmbedding, Grams, as_grams
 from .._core.errors import InputError
 from .._data import Tasks
 from .evidence import Fitted, Missing
-from .records import Assumption
-from .rows import doubt, members, signs
+from .labels import signs
+from .rows import members
 from .scoring import Array, ScoredRows
 
 _ROUNDING = 1e-6  # admits numbers that were computed in float32
@@ -183,6 +183,9 @@ def _objection(svc: Any, X: Array) -> str | None:
 def svc_sample(svcs: Sequence[SVC], tasks: Tasks, by_class: bool) -> ScoredRows:
     """The SVCs' own decisions on some rows."""
     y, rows = signs(tasks, [svc.classes_ for svc in svcs]), members(tasks)
+    for name, svc, own in zip(tasks.names, svcs, rows, strict=True):
+        if not y[own].all():
+            raise InputError(f"task {name!r} has a label other than {svc.classes_.tolist()}")
     decisions = [svc.decision_function(tasks.X[own]) for svc, own in zip(svcs, rows, strict=True)]
     for name, svc, own, f in zip(tasks.names, svcs, rows, decisions, strict=True):
         if ((svc.predict(tasks.X[own]) == svc.classes_[1]) != (f > 0))[f != 0].any():
@@ -192,8 +195,8 @@ def svc_sample(svcs: Sequence[SVC], tasks: Tasks, by_class: bool) -> ScoredRows:
     return ScoredRows([y[own] for own in rows], decisions, by_class)
 
 
-def seen_rows(tasks: Tasks, holdout: Tasks) -> list[Assumption]:
-    """A warning if held-out rows equal training rows of their task more often than chance allows.
+def seen_rows(tasks: Tasks, holdout: Tasks) -> list[str]:
+    """A sign of dependence, if more held-out rows equal training rows than chance allows.
 
     Chance is judged by how often the training rows equal each other.
     """
@@ -205,11 +208,7 @@ def seen_rows(tasks: Tasks, holdout: Tasks) -> list[Assumption]:
         expected += len(held) * (repeated + 1) / len(train)
     if seen <= expected + 4 * np.sqrt(expected):
         return []
-    text = (
-        f"{seen:,} of the {len(holdout.y):,} held-out rows equal a training row of their task. "
-        "If they are copies, the hold-out certificate is false"
-    )
-    return [doubt(text)]
+    return [f"{seen:,} of the {len(holdout.y):,} held-out rows equal a training row of their task."]
 
 
 def _gram(svc: SVC, X: Array) -> Array:

@@ -11,10 +11,10 @@ from mtl_models.internal import stack_rows
 from .._core.errors import InputError
 from .._data import Tasks
 from .._data.names import counted
+from .labels import signs, with_positive_last
 from .predictor import CertifiedModel
 from .preparation import Prepared
 from .records import Assumption
-from .rows import signs
 from .scoring import Array, Index, ScoredRows
 from .trainer import Trainer
 
@@ -48,9 +48,10 @@ class Adapter:
                 new.features, np.searchsorted(trainer.classes, new.y).astype(float), None
             )
         pair = np.unique(new.y)
-        pair = pair if len(pair) == 2 else np.unique(trainer.tasks.y)
-        if len(pair) != 2:
+        pair = pair if len(pair) == 2 else np.unique(trainer.tasks.y[np.concatenate(self.train)])
+        if len(pair) != 2 or not np.isin(new.y, pair).all():
             raise InputError(f"the new task needs two classes, and has {len(np.unique(new.y))}")
+        pair = with_positive_last(pair, trainer.positive, "new")
         return self.learn(new.features, signs(new, [pair]), pair)
 
     def learn(self, X: Array, y: Array, pair: np.ndarray | None) -> CertifiedModel:

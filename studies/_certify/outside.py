@@ -11,11 +11,18 @@ from .._core.errors import InputError
 from .per_task import last_step, takes_tasks
 from .predictor import CertifiedModel
 from .records import Assumption
-from .rows import doubt
 from .trainer import Rows, Trainer
 
 _TASKS, _BATCH, _ALONE = 3, 64, 4  # what the check of batches tries
 _BATCH_ROUNDING = 1e-3  # of the largest score; a batch's size changes float32 sums
+
+
+def outside_provisos(model: Any) -> list[str]:
+    """What the verdict itself must say: a frozen step was trained where we cannot see."""
+    parts = (model, *model.get_params().values())
+    if any(isinstance(part, FrozenEstimator) for part in parts):
+        return ["the frozen estimator saw none of these rows"]
+    return []
 
 
 def outside_assumptions(
@@ -38,12 +45,6 @@ def outside_assumptions(
         f"{copies}. It reads only the rows that it is given, draws only from its random_state, "
         "and scores each row by itself; the last was tried on a few training rows.",
     )
-    parts = (model, *model.get_params().values())
-    if any(isinstance(part, FrozenEstimator) for part in parts):
-        yield doubt(
-            "The model holds a frozen estimator, which was fitted before this run. If it has seen "
-            "any of these rows, the certificates are void"
-        )
     last = last_step(model)
     weighable = any(name.endswith("class_weight") for name in last.get_params())
     if trainer.balanced and not (weighable or has_fit_parameter(last, "sample_weight")):

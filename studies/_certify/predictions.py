@@ -1,6 +1,6 @@
 """A certificate from nothing but a model's predictions on rows that it never saw."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,13 +12,14 @@ from rademacher.checks import check_count, check_probability
 from .._core.errors import InputError
 from .._core.progress import progress
 from .._data import Tasks
-from .._data.names import counted, listed
-from .._data.tasks import _column
+from .._data.names import bare, counted, listed
+from .._data.tasks import LeftOut, _column
 from .account import run_families
 from .evidence import ErcDraws, Evidence, Rival
+from .labels import label_text, with_positive_last
 from .records import Assumption, fixed_in_advance
 from .result import CertifyResult, report
-from .rows import check_every_class, doubt, equal_classes, members
+from .rows import check_choice, check_every_class, doubt, equal_classes, independence, members
 from .scoring import BY_CLASS, Index, Measure, ScoredRows
 from .units import check_rows
 
@@ -36,7 +37,10 @@ def certify_predictions(
     y_range: tuple[float, float] | None = None,
     per_task: bool = False,
     against: ArrayLike | None = None,
+    positive: Any = None,
     delta: float = 0.05,
+    choices: int = 1,
+    seed: int = 0,
 ) -> CertifyResult:
     """Bound the risk of any model, from its predictions on rows that it never saw.
 
@@ -46,7 +50,7 @@ def certify_predictions(
     ----------
     y_true, y_pred : arrays of shape (rows,)
         Labels, as numbers or words, and the predicted ones. For the AUC, `y_pred` holds scores
-        that are higher for the label that sorts last.
+        that are higher for the class `positive`.
     tasks : array of shape (rows,), optional
         Each row's task. The risk is the mean over the tasks.
     groups : array of shape (rows,), optional
@@ -60,8 +64,15 @@ def certify_predictions(
         Also bound each task, and for an error each class.
     against : array of shape (rows,), optional
         The predictions of a rival that never saw these rows either, for a certified gain over it.
+    positive : label, optional
+        For the AUC, the class that a high score stands for. Of two numbers it is by default the
+        larger; if the labels are words it must be named.
     delta : float
         The probability that any claim of the report fails.
+    choices : int
+        How many models you choose among on these rows. Each is paid for.
+    seed : int
+        The seed of the AUC's pairing of rows.
 
     Examples
     --------
@@ -69,19 +80,26 @@ def certify_predictions(
     >>> round(result.holdout_error, 4), round(result.best().bound, 4)
     (0.01, 0.0311)
     """
-    if isinstance(against, str):
-        raise InputError(f"against takes a rival's predictions, one for each row; not {against!r}")
-    given = {"y_true": y_true, "y_pred": y_pred, "tasks": tasks, "groups": groups}
-    columns = _columns(given | {"against": against})
-    options: dict[str, Any] = {"risk": risk, "y_range": y_range}
-    options |= {"per_task": per_task, "delta": delta}
     return certify_columns(
-        columns, rival="the given rival", origin="predictions as given", **options
+        checked_columns(y_true, y_pred, tasks, groups, against),
+        risk=risk,
+        y_range=y_range,
+        per_task=per_task,
+        positive=positive,
+        delta=delta,
+        choices=choices,
+        seed=seed,
     )
 
 
-def _columns(given: dict[str, Any]) -> dict[str, _Column]:
+def checked_columns(
+    y_true: Any, y_pred: Any, tasks: Any, groups: Any, against: Any
+) -> dict[str, _Column]:
     """The arguments that were given, as columns of one length."""
+    if isinstance(against, str):
+        raise InputError(f"against takes a rival's predictions, one for each row; not {against!r}")
+    given = {"y_true": y_true, "y_pred": y_pred, "tasks": tasks, "groups": groups}
+    given["against"] = against
     found: dict[str, _Column] = {}
     for name, values in given.items():
         if values is None and not name.startswith("y_"):
@@ -98,8 +116,12 @@ def _columns(given: dict[str, Any]) -> dict[str, _Column]:
 def certify_columns(
     columns: dict[str, _Column],
     *,
-    rival: str,
-    origin: str,
+    rival: str = "the given rival",
+    origin: str = "predictions as given",
+    label: str | None = None,
+    left_out: tuple[LeftOut, ...] = (),
+    positive: Any,
+    independent_rows: bool = False,
     risk: str,
     y_range: Any,
     per_task: bool,
@@ -113,11 +135,22 @@ def certify_columns(
         name: columns[name] for name in ("y_pred", "against") if name in columns
     }
     numbers = np.column_stack([_as_numbers(own, columns["y_true"]) for own in outputs.values()])
-    data = Tasks(numbers, columns["y_true"], columns.get("tasks"), groups=columns.get("groups"))
+    data = Tasks(
+        numbers,
+        columns["y_true"],
+        columns.get("tasks"),
+        groups=columns.get("groups"),
+        left_out=left_out,
+        label_name=label,
+    )
     rows, by_class = members(data), risk in BY_CLASS
     for name, values in outputs.items():
         _check_kind("the rival's" if name == "against" else "the", values, data.y, measure)
     labels = _classes(data, rows, measure, by_class) if measure.classifier else None
+    if labels is not None and measure.kind == "auc":
+        labels = _oriented(labels, data.names, positive)
+    elif positive is not None:
+        raise InputError("positive (--positive) says what a high score means: it is for --risk auc")
     groups = None if data.groups is None else [data.groups[own] for own in rows]
     held, *other = (
         _scored(data.y, values, rows, labels, measure, by_class, groups)
@@ -133,9 +166,17 @@ def certify_columns(
     )
     choices = check_count("choices", choices)
     options = {"risk": risk, "y_range": None if measure.classifier else list(measure.y_range)}
-    call = options | {"per_task": per_task, "delta": delta}
+    call = options | {"per_task": per_task, "positive": positive, "delta": delta}
+    call |= {"choices": choices, "seed": seed}
     words = ", ".join(f"{key}={value!r}" for key, value in call.items())
-    notes = _assumptions(data, outputs, labels, measure, by_class)
+    notes = [
+        independence(data, by_class, on_your_word=independent_rows),
+        *_assumptions(data, outputs, labels, measure, by_class),
+        *check_choice(left_out, by_class),
+    ]
+    provisos = ["the model saw none of these rows"]
+    if by_class:
+        provisos.append("no task has a class beyond those of its rows here")
     account = run_families(
         evidence, delta=delta, models=choices, methods=["holdout"], description=None
     )
@@ -143,8 +184,11 @@ def certify_columns(
         evidence,
         replace(account, skipped=()),  # no other family can be asked for
         names=data.names,
+        source=data,
+        provisos=provisos,
+        left_out=left_out,
         labels=None if labels is None else [own.tolist() for own in labels],
-        options={"model": "trained elsewhere", **call, "choices": choices},
+        options={"model": "trained elsewhere", **call},
         seed=seed,
         data=f"{counted(len(rows), 'task')}, {counted(len(data.y), 'row')} ({origin})",
         data_hash=data.hash,
@@ -197,6 +241,18 @@ def _classes(data: Tasks, rows: list[Index], measure: Measure, by_class: bool) -
     return labels
 
 
+def _oriented(pairs: list[_Column], tasks: Sequence[Any], positive: Any) -> list[_Column]:
+    """Each task's two labels, with the one that a high score stands for last."""
+    if positive is None and pairs[0].dtype.kind == "U":
+        raise InputError(
+            f"the labels are the words {listed(pairs[0].tolist())}: say which of them a high score "
+            "stands for, with positive= or --positive LABEL"
+        )
+    return [
+        with_positive_last(pair, positive, task) for pair, task in zip(pairs, tasks, strict=True)
+    ]
+
+
 def _scored(
     y: _Column,
     values: _Column,
@@ -227,26 +283,17 @@ def _assumptions(
     measure: Measure,
     by_class: bool,
 ) -> Iterator[Assumption]:
-    units, within = "rows" if data.groups is None else "groups", by_class * " and class"
-    text = f"The {units} are independent, and identically distributed within each task{within}."
-    yield Assumption("declared", text)
     text = "No model saw these rows, in its training or in the choice of its settings or threshold."
     yield Assumption("declared", text)
     if data.groups is not None:
         yield Assumption("checked", "Each group lies in one task.")
     if labels is None:
         lo, hi = measure.y_range
-        clipped = int((measure.clip(data.y) != data.y).sum())
         yield Assumption(
             "declared", f"The range {lo:.10g} to {hi:.10g} was not read off these rows."
         )
-        if clipped:
-            yield doubt(
-                f"The declared range clips {counted(clipped, 'label')}. The error against the "
-                "labels as they are can be far above the certificate: declare a wider range"
-            )
     elif measure.kind == "auc":
-        positive = listed(dict.fromkeys(str(own[1]).removesuffix(".0") for own in labels))
+        positive = listed(dict.fromkeys(label_text(own[1].item()) for own in labels))
         yield Assumption("declared", f"A higher score speaks for the label {positive}.")
     else:
         if not by_class:
@@ -255,12 +302,20 @@ def _assumptions(
 
 
 def _unknown_labels(y: _Column, outputs: dict[str, _Column]) -> Iterator[Assumption]:
+    """A prediction of a label that no row has is wrong. A rival must not lose by its spelling."""
     for name, values in outputs.items():
-        if (unknown := np.unique(values[~np.isin(values, y)])).size:
-            who, outcome = "is predicted", "the report says nothing about rows of such a class"
-            if name == "against":
-                who, outcome = "the rival predicts", "swell the gain: write them as the labels are"
-            yield doubt(
-                f"No row has the label {listed(map(str, unknown))}, which {who}. Such "
-                f"predictions count as wrong, and {outcome}"
+        unknown = np.unique(values[~np.isin(values, y)])
+        if not unknown.size:
+            continue
+        spellings = {bare(str(label)) for label in np.unique(y)}
+        respelt = any(bare(str(label)) in spellings for label in unknown)
+        if name == "against" and (respelt or not np.isin(values, y).any()):
+            raise InputError(
+                f"the rival predicts {listed(unknown)}, and the labels are {listed(np.unique(y))}: "
+                "write its predictions as the labels are written"
             )
+        who = "the rival" if name == "against" else "the model"
+        yield doubt(
+            f"No row has the label {listed(unknown)}, which {who} predicts. Such predictions "
+            "count as wrong"
+        )

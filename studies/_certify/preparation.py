@@ -1,7 +1,7 @@
 """From the user's tasks to rows that a certificate may use.
 
-Under the hold-out protocol, whatever is fitted before the training (a scaling, kappa, the bound on
-|y|, a median width) is fitted on rows that are set aside for it and then dropped.
+Under the hold-out protocol, whatever is fitted before the training (a scaling, kappa, a median
+width) is fitted on rows that are set aside for it and then dropped.
 """
 
 from collections.abc import Sequence
@@ -18,19 +18,18 @@ from .._data.cuts import DEALT, unshare
 from .._data.names import counted
 from .._data.tasks import LeftOut
 from .._data.union import UNLABELLED
+from .labels import read_classes
 from .protocols import pick_to_learn, progressive
 from .question import Question
 from .records import Assumption
-from .rows import check_every_class, class_pairs, doubt, sampling_assumptions, signs, split_off
+from .rows import check_every_class, sampling_assumptions, split_off
 from .scoring import Array, Index, Measure
 from .trainer import Rows, Trainer, has_median
 
-_MOST_CLASSES = 50  # more whole numbers than this are taken for a score or a count
 _INSTEAD = {
     "the scaling": "no --scale",
     "the median width": "a width such as gaussian:1",
     "kappa": "--kappa",
-    "the bound on |y|": "--y-range",
 }
 
 
@@ -64,12 +63,30 @@ class Prepared:
 
 
 def prepare(tasks: Tasks, models: Sequence[Any], asked: Question) -> Prepared:
-    """Split the rows, for `models` that are all of one kind."""
-    trainer, notes = _labelled(tasks, asked)
+    """Split the rows, for `models` that are all of one kind. Then read the classes."""
+    trainer = Trainer(
+        tasks,
+        tasks.y,
+        by_class=asked.by_class,
+        scale=asked.scale,
+        kappa=asked.kappa,
+        seed=asked.seed,
+        balanced=asked.balanced,
+        ranks=asked.risk == "auc",
+        positive=asked.positive,
+    )
     rng = np.random.default_rng(asked.seed)
     used = unshare(tasks, rng)
     _check_groups(tasks, used)
-    _check_classes(trainer, used, asked.protocol)
+    if asked.by_class:
+        _check_classes(tasks, used, asked.protocol)
+    notes = sampling_assumptions(
+        tasks,
+        used,
+        asked.by_class,
+        takes_groups=asked.takes_groups,
+        independent_rows=asked.independent_rows,
+    )
     if asked.protocol == "holdout":
         data = _held_out(trainer, used, models, asked, rng)
     elif asked.protocol == "pick-to-learn":
@@ -79,7 +96,6 @@ def prepare(tasks: Tasks, models: Sequence[Any], asked: Question) -> Prepared:
         plan = progressive.split(used, rng, None if tasks.groups is None else tasks._units)
         aside = np.concatenate(plan.warm_up)
         data = Prepared(trainer=trainer, train=plan.warm_up, aside=aside, rounds=plan)
-    notes[:0] = sampling_assumptions(tasks, used, asked.by_class, takes_groups=asked.takes_groups)
     left_out = list(tasks.left_out)
     if tasks.shares_rows:
         left_out.append(LeftOut(len(tasks.y) - sum(map(len, used)), DEALT))
@@ -91,53 +107,33 @@ def prepare(tasks: Tasks, models: Sequence[Any], asked: Question) -> Prepared:
                 "That number sets the share of rows that each task keeps."
             )
             notes.append(Assumption("declared", text))
-    y_range = None
-    if not asked.classifier:
-        kept = np.concatenate(used)
-        kept = np.setdiff1d(kept, data.aside) if asked.protocol == "holdout" else kept
-        y_range, about_labels = _label_range(tasks.y[data.aside], tasks.y[kept], asked)
-        trainer = replace(trainer, y=np.clip(tasks.y, *y_range), y_range=y_range)
-        notes += about_labels
+    if asked.y_range is None:
+        trainer = _with_classes(trainer, used, data)
+    else:
+        trainer = replace(trainer, y=np.clip(tasks.y, *asked.y_range), y_range=asked.y_range)
+        notes.append(_about_clipping(tasks.y[np.concatenate(used)], asked.y_range))
     return replace(
         data,
         trainer=trainer,
-        measure=Measure.named(asked.risk, y_range),
+        measure=Measure.named(asked.risk, asked.y_range),
         assumptions=(*notes, *data.assumptions),
         left_out=(*left_out, *data.left_out),
     )
 
 
-def _labelled(tasks: Tasks, asked: Question) -> tuple[Trainer, list[Assumption]]:
-    """A trainer with a classifier's labels encoded. A regression's range comes after the split."""
-    trainer = Trainer(
-        tasks,
-        tasks.y,
-        by_class=asked.by_class,
-        scale=asked.scale,
-        kappa=asked.kappa,
-        seed=asked.seed,
-        balanced=asked.balanced,
-        ranks=asked.risk == "auc",
+def _with_classes(trainer: Trainer, used: Rows, data: Prepared) -> Trainer:
+    """The trainer with the labels encoded, by rows that are not scored."""
+    scored = np.concatenate([np.empty(0, np.intp), *(data.held or ()), *(b for _, b in data.new)])
+    is_scored = np.isin(np.arange(len(trainer.y)), scored)
+    classes = read_classes(
+        trainer.tasks,
+        [rows[~is_scored[rows]] for rows in used],
+        kept_out=[trainer.positions([rows])[0] for rows, _ in data.new],
+        positive=trainer.positive,
     )
-    if not asked.classifier:
-        return trainer, []
-    if tasks.is_classification:
-        pairs = class_pairs(tasks)
-        return replace(trainer, y=signs(tasks, pairs), pairs=pairs), []
-    classes, codes = np.unique(tasks.y, return_inverse=True)
-    if classes.dtype.kind == "f" and ((classes % 1).any() or 2 * len(classes) > len(codes)):
-        raise InputError(
-            f"the label has {len(classes):,} values, which look like quantities and not like "
-            "classes: choose a regression model, or write the classes as words"
-        )
-    notes = []
-    if classes.dtype.kind == "f" and len(classes) > _MOST_CLASSES:
-        text = (
-            f"The labels are {len(classes):,} whole numbers, and are certified as classes. If they "
-            "are quantities, choose a regression model"
-        )
-        notes.append(doubt(text))
-    return replace(trainer, y=codes.astype(np.float64), classes=classes), notes
+    if classes.many is None:
+        return replace(trainer, y=classes.codes, pairs=classes.by_task)
+    return replace(trainer, y=classes.codes, classes=classes.many, task_classes=classes.by_task)
 
 
 def _held_out(
@@ -145,10 +141,9 @@ def _held_out(
 ) -> Prepared:
     tasks, own_kind = trainer.tasks, not asked.any_kind
     needs = {
-        "the scaling": asked.scale,
+        "the scaling": asked.scale and asked.scale != "auto",
         "the median width": own_kind and any(map(has_median, models)),
         "kappa": own_kind and isinstance(models[0], LinearMultiTask) and asked.kappa is None,
-        "the bound on |y|": not asked.classifier and asked.y_range is None,
         "the widths and scales of the tuning": asked.tune != "none" and asked.set_aside,
     }
     fitted_aside = ", ".join(name for name, needed in needs.items() if needed)
@@ -159,8 +154,10 @@ def _held_out(
             f"--set-aside, or give {instead}"
         )
 
+    strata = trainer.strata
+
     def split(rows: Rows, share: float) -> tuple[list[Index], list[Index]]:
-        return split_off(rows, share, rng, trainer.strata, tasks.groups)
+        return split_off(rows, share, rng, strata, tasks.groups)
 
     out = _kept_out(len(used), asked.new_tasks, rng)
     held, rest = split(used, asked.holdout)
@@ -203,40 +200,18 @@ def _kept_out(tasks: int, share: float, rng: np.random.Generator) -> list[int]:
     return sorted(rng.permutation(tasks)[:count].tolist())
 
 
-def _label_range(
-    aside: Array, kept: Array, asked: Question
-) -> tuple[tuple[float, float], list[Assumption]]:
-    """The range of a regression's labels, and what a reader must know about it."""
-    declared = asked.y_range
-    bound = max(map(abs, declared)) if declared else float(np.abs(aside).max()) or 1.0
+def _about_clipping(labels: Array, y_range: tuple[float, float]) -> Assumption:
+    lo, hi = y_range
+    bound = max(abs(lo), abs(hi))
     if not 1e-50 < bound < 1e50:
         raise InputError(f"the bound on |y| is {bound:.3g}; scale the labels")
-    lo, hi = declared or (-bound, bound)
-    clipped = ((kept < lo) | (kept > hi)).sum()
+    clipped = ((labels < lo) | (labels > hi)).sum()
     within = f"|y| <= {hi:.10g}" if lo == -hi else f"[{lo:.10g}, {hi:.10g}]"
     text = (
         f"Labels and predictions are clipped to {within}, and the risk is that against clipped "
         f"labels. Labels clipped: {clipped:,}."
     )
-    notes = [Assumption("enforced", text)]
-    if declared is None and clipped:
-        source = "the rows set aside" if asked.protocol == "holdout" else "the first rows"
-        text = (
-            f"The bound {bound:.4g} on |y| came from {source}, and clips "
-            f"{counted(clipped, 'label')}, the farthest {kept[np.abs(kept).argmax()]:.4g}. The "
-            "error against the labels as they are can be far above the certificates: declare "
-            "the possible labels with --y-range or --y-bound"
-        )
-        notes.append(doubt(text))
-    values = np.unique(kept)
-    if declared is None and 2 < len(values) <= _MOST_CLASSES and not (values % 1).any():
-        text = (
-            f"The labels are {len(values)} whole numbers, from {values[0]:g} to {values[-1]:g}, "
-            "and are certified as a regression. If they are classes, use --pairs all or --risk "
-            "error with a classifier; if they are quantities, declare --y-range or --y-bound"
-        )
-        notes.append(doubt(text))
-    return (lo, hi), notes
+    return Assumption("enforced", text)
 
 
 def _check_groups(tasks: Tasks, used: Rows) -> None:
@@ -251,23 +226,15 @@ def _check_groups(tasks: Tasks, used: Rows) -> None:
                 )
 
 
-def _check_classes(trainer: Trainer, used: Rows, protocol: str) -> None:
-    if trainer.by_class and trainer.classes is not None:
-        labels = [np.unique(trainer.tasks.y[own]) for own in used]
-        check_every_class(trainer.tasks.names, labels)
-        if protocol == "pick-to-learn" and len(set(map(len, labels))) > 1:
-            raise InputError(
-                "the bound of pick-to-learn gives all classes the same weight, which is the "
-                "balanced error only if the tasks have equally many: use --protocol holdout"
-            )
-    if trainer.by_class and trainer.pairs:
-        for name, pair, own in zip(trainer.tasks.names, trainer.pairs, used, strict=True):
-            for label, sign in zip(pair.tolist(), (-1, 1), strict=True):
-                if sign not in trainer.y[own]:
-                    raise InputError(
-                        f"class {label!r} is empty in task {name!r}, and the balanced error and "
-                        "the AUC need both: leave the task out, or certify the risk error"
-                    )
+def _check_classes(tasks: Tasks, used: Rows, protocol: str) -> None:
+    """A risk that weighs the classes needs every class of a task."""
+    labels = [np.unique(tasks.y[rows]) for rows in used]
+    check_every_class(tasks.names, labels)
+    if protocol == "pick-to-learn" and len(set(map(len, labels))) > 1:
+        raise InputError(
+            "the bound of pick-to-learn gives all classes the same weight, which is the "
+            "balanced error only if the tasks have equally many: use --protocol holdout"
+        )
 
 
 def _check_size(trainer: Trainer, t: int, rows: Index) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
@@ -88,9 +88,11 @@ class Question:
     new_tasks: float
     holdout: float
     set_aside: float
-    scale: bool
+    scale: bool | Literal["auto"]
     kappa: float | None
     fixed_class_counts: bool
+    independent_rows: bool
+    positive: Any
     seed: int
 
     @property
@@ -135,6 +137,14 @@ class Question:
             return "a regression needs numbers as labels; for classes, use a classifier"
         if not self.classifier and self.fixed_class_counts:
             return "a regression cannot be certified on rows that were chosen by their labels"
+        if not self.classifier and self.y_range is None:
+            return (
+                f"the {self.risk} can be bounded only within a range of labels that is known in "
+                "advance: declare it with y_range=(lo, hi), or --y-range LO,HI. If the labels are "
+                "classes, use --risk error"
+            )
+        if not self.classifier and self.positive is not None:
+            return "positive (--positive) names a class, and this is a regression"
         if self.risk == "error" and self.fixed_class_counts:
             return (
                 "rows that were chosen by class do not tell how common each class is, and so "

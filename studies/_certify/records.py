@@ -67,11 +67,16 @@ class Skipped:
 
 @dataclass(frozen=True, kw_only=True)
 class TaskBound:
-    """A proved upper bound on the risk of one task, and the risk `measured` on its scored rows."""
+    """A proved upper bound on the risk of one task, and the risk `measured` on its scored rows.
+
+    It is `informative` if it is below the task's own `baseline`.
+    """
 
     task: str
     bound: float
     measured: float | None = None
+    baseline: float | None = None
+    informative: bool | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

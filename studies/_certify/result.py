@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from .._core.result import Result
-from .._data.tasks import LeftOut
+from .._data.tasks import LeftOut, Tasks
 from . import measured
 from .account import Account
 from .claims import further_claims
 from .evidence import Evidence, present
+from .labels import label_text
+from .population import population
 from .records import (
     NOT_A_CERTIFICATE,
     Assumption,
@@ -85,6 +87,10 @@ class CertifyResult(Result):
         largest of them, a bound on each class, the gain over a rival, and the risk on a new task.
     predictor, population : str
         In words: whose risk is bounded, and on which rows.
+    label : str or None
+        The name of the column that is predicted, if it has one.
+    clipped_labels : int
+        How many labels of a regression lie outside its declared range.
     model_hash : str or None
         SHA-256 of the certified predictor, if it can be saved.
     model_note : str
@@ -124,6 +130,8 @@ class CertifyResult(Result):
     new_task: NewTask | None = None
     predictor: str = ""
     population: str = ""
+    label: str | None = None
+    clipped_labels: int = 0
     model_hash: str | None = None
     model_note: str = ""
     command: str
@@ -149,12 +157,13 @@ class CertifyResult(Result):
                 ("Li, as printed", self.printed.terms, self.printed.value, NOT_A_CERTIFICATE)
             )
         shown = in_order(name for _, terms, _, _ in rows for name in terms)
+        about = self.risk, self.label, self.population
         return pd.DataFrame(
             [
-                [method, *(terms.get(name, math.nan) for name in shown), bound, kind, self.risk]
+                [method, *(terms.get(name, math.nan) for name in shown), bound, kind, *about]
                 for method, terms, bound, kind in rows
             ],
-            columns=["method", *shown, "bound", "kind", "risk"],
+            columns=["method", *shown, "bound", "kind", "risk", "label", "population"],
         )
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
@@ -218,16 +227,6 @@ def _risk_name(measure: Measure, by_class: bool) -> str:
     return f"{_RISKS[measure.kind]} with labels and predictions clipped to [{lo:.10g}, {hi:.10g}]"
 
 
-def _population(sample: ScoredRows, measure: Measure) -> str:
-    count = len(sample.y)
-    units = "rows" if sample.groups is None else "groups of rows"
-    where = "" if count == 1 else f", in the same {count:,} tasks"
-    equal = ["task"] * (count > 1) + ["group"] * (sample.groups is not None)
-    equal += ["class of a task"] * (sample.by_class and measure.kind != "auc")
-    weighed = f"; each {' and each '.join(equal)} counts equally" if equal else ""
-    return f"new {units} from the same source as these data{where}{weighed}"
-
-
 def report(
     evidence: Evidence,
     account: Account,
@@ -236,6 +235,8 @@ def report(
     labels: Sequence[Sequence[Any]] | None,
     knows_labels: bool = True,
     baseline_rows: ScoredRows | None = None,
+    source: Tasks | None = None,
+    provisos: Sequence[str] = (),
     **fields: Any,
 ) -> CertifyResult:
     """Put the certificates beside what is measured. `labels` are each task's classes."""
@@ -245,9 +246,15 @@ def report(
     measure, sample = evidence.measure, train or present(evidence.held)
     baseline = measured.baseline(baseline_rows or sample, measure) if knows_labels else None
     tasks, risk = tuple(map(str, names)), _risk_name(measure, sample.by_class)
-    texts = labels and [[_label_text(y) for y in ys] for ys in labels]
-    fields.setdefault("population", _population(sample, measure))
+    texts = labels and [[label_text(y) for y in ys] for ys in labels]
+    left_out = fields.get("left_out", ())
+    clipped = 0
+    if source is not None and not measure.classifier:
+        clipped = int((measure.clip(source.y) != source.y).sum())
     return CertifyResult(
+        label=None if source is None else source.label_name,
+        population=population(sample, measure, texts, left_out, provisos),
+        clipped_labels=clipped,
         risk=risk,
         certificates=tuple(
             replace(one, risk=risk, informative=None if baseline is None else one.bound < baseline)
@@ -264,11 +271,6 @@ def report(
         holdout_sizes=() if held is None else tuple(map(len, held.y)),
         errors=measured.errors(train, held, measure, tasks, texts or None),
         margins=measured.histogram(train, held, measure),
-        **further_claims(evidence, account.claims, tasks, texts or None),
+        **further_claims(evidence, account.claims, tasks, texts or None, baseline_rows or sample),
         **fields,
     )
-
-
-def _label_text(label: Any) -> str:
-    """Distinct labels stay distinct, since the classes are told apart by these texts."""
-    return str(label).removesuffix(".0") if isinstance(label, float) else str(label)

@@ -12,12 +12,12 @@ from .._data import Tasks
 from .._data.names import listed
 from .._data.tasks import LeftOut
 from .._data.union import UNLABELLED
-from .dependence import repetitions, runs
+from .dependence import refuse_dependence, signs_of_dependence
 from .records import Assumption
 from .scoring import Array, Index
 
 _GROUPS = (
-    ". Groups are not covered by this kind of certificate: use certify with the default --risk, "
+    "Groups are not covered by this kind of certificate: use certify with the default --risk, "
     "--protocol, --holdout and --tune, on rows that were not chosen by class"
 )
 
@@ -27,15 +27,9 @@ def members(tasks: Tasks) -> list[Index]:
     return list(tasks._members.values())
 
 
-def class_pairs(tasks: Tasks) -> list[np.ndarray]:
-    """The negative and the positive label of each task, which has two at most."""
-    everywhere, pairs = np.unique(tasks.y), []
-    for name, index in zip(tasks.names, members(tasks), strict=True):
-        held = np.unique(tasks.y[index])
-        if len(held) == 1 and len(everywhere) != 2:
-            raise InputError(f"task {name!r} has only one class")
-        pairs.append(held if len(held) == 2 else everywhere)
-    return pairs
+def class_numbers(tasks: Tasks) -> Array:
+    """A number for each row's label, to split within classes. Such a split sees only counts."""
+    return np.unique(tasks.y, return_inverse=True)[1].astype(np.float64)
 
 
 def check_every_class(names: Sequence[Any], labels: Sequence[NDArray[Any]]) -> None:
@@ -50,16 +44,6 @@ def check_every_class(names: Sequence[Any], labels: Sequence[NDArray[Any]]) -> N
                 f"task {name!r} has no row of {which}, and the error on an empty class cannot be "
                 "bounded: add such rows, leave the task out, or choose the risk error"
             )
-
-
-def signs(tasks: Tasks, pairs: Sequence[np.ndarray]) -> Array:
-    """The labels as -1 and +1."""
-    y = np.empty(len(tasks.y))
-    for name, index, pair in zip(tasks.names, members(tasks), pairs, strict=True):
-        if not np.isin(tasks.y[index], pair).all():
-            raise InputError(f"task {name!r} has a label other than {pair.tolist()}")
-        y[index] = np.where(tasks.y[index] == pair[1], 1, -1)
-    return y
 
 
 def split_off(
@@ -96,13 +80,19 @@ def doubt(text: str) -> Assumption:
     return Assumption("declared", text + ".", doubted=True)
 
 
-def check_choice(left_out: Sequence[LeftOut]) -> Iterator[Assumption]:
+def check_choice(left_out: Sequence[LeftOut], by_class: bool) -> Iterator[Assumption]:
     """Refuse a choice of rows that breaks the proofs, and doubt one that is no sample."""
     for part in left_out:
         if part.before_dealing:
             raise InputError(
                 f"{part.reason} while the tasks shared rows, which makes them dependent and voids "
                 "the certificates: load them with deal=True"
+            )
+        if part.by_label and not by_class:
+            raise InputError(
+                "--pairs kept only the tasks in which both classes occur, so a rare class is more "
+                "common in them than it will be in new rows, and their error cannot be bounded: "
+                "use --risk balanced-error, or leave out --pairs"
             )
     if any(part.reason == UNLABELLED for part in left_out):
         yield Assumption(
@@ -119,30 +109,35 @@ def check_choice(left_out: Sequence[LeftOut]) -> Iterator[Assumption]:
 
 
 def sampling_assumptions(
-    tasks: Tasks, used: Sequence[Index], by_class: bool, *, takes_groups: bool
+    tasks: Tasks,
+    used: Sequence[Index],
+    by_class: bool,
+    *,
+    takes_groups: bool,
+    independent_rows: bool,
 ) -> list[Assumption]:
-    """What must be true of how the rows were drawn. Warns where the data suggest otherwise.
+    """What must be true of how the rows were drawn. Refuses where the data suggest otherwise.
 
     `takes_groups` says whether the same call would work once the groups are named.
     """
-    within = "task and class" if by_class else "task"
-    units = "rows" if tasks.groups is None else "groups"
-    found = [
-        Assumption(
-            "declared",
-            f"The {units} are independent, and identically distributed within each {within}.",
-        )
-    ]
-    rng = np.random.default_rng(0)
-    found += check_choice(tasks.left_out)
-    if tasks.groups is None:
-        for text in (*repetitions(tasks, used, rng), *runs(tasks, used, rng)):
-            found.append(doubt(text if takes_groups or "--group" not in text else text + _GROUPS))
-    else:
-        firsts = [own[np.unique(tasks.groups[own], return_index=True)[1]] for own in used]
-        found += map(doubt, repetitions(tasks, firsts, rng))
+    if not independent_rows:
+        advice = "" if takes_groups else _GROUPS
+        refuse_dependence(signs_of_dependence(tasks, used), group_advice=advice)
+    found = [independence(tasks, by_class, on_your_word=independent_rows)]
+    found += check_choice(tasks.left_out, by_class)
+    if tasks.groups is not None:
         found.append(Assumption("enforced", "No group is split, and each counts once."))
     return found if by_class else [*found, *equal_classes(tasks, "pass --fixed-class-counts")]
+
+
+def independence(tasks: Tasks, by_class: bool, *, on_your_word: bool) -> Assumption:
+    """The assumption on which every bound rests."""
+    within = "task and class" if by_class else "task"
+    units = "rows" if tasks.groups is None else "groups"
+    text = f"The {units} are independent, and identically distributed within each {within}."
+    if on_your_word:
+        text += " That was declared with --independent-rows, so no sign against it was sought."
+    return Assumption("declared", text)
 
 
 def equal_classes(tasks: Tasks, advice: str) -> Iterator[Assumption]:

@@ -3,9 +3,9 @@
 import inspect
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,8 +26,9 @@ from .._stability.scaling import warn_if_unscaled
 from . import families
 from .account import Account, check_methods, run_families
 from .choice import named_model, parameter
+from .dependence import refuse_dependence, signs_of_dependence
 from .evidence import ErcDraws, Evidence, Fitted
-from .outside import outside_assumptions
+from .outside import outside_assumptions, outside_provisos
 from .per_task import PerTask
 from .preparation import Prepared, prepare
 from .printed import printed_value
@@ -43,12 +44,13 @@ from .question import (
 from .records import Assumption, Printed, fixed_in_advance
 from .result import CertifyResult, GridSetting, report
 from .routes import Outcome, Route
-from .rows import check_choice
+from .rows import members
 from .saved import model_hash, saving_note
 from .scoring import BY_CLASS
 from .trainer import is_ours
 
-_WITHOUT_TRAINING = ("risk", "y_range", "y_bound", "per_task", "against", "delta")
+_FOR_PREDICTIONS = ("per_task", "delta", "choices", "seed", "positive", "independent_rows")
+_WITHOUT_TRAINING = ("risk", "y_range", "y_bound", "against", *_FOR_PREDICTIONS)
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,7 @@ def certify(
     grid: Mapping[str, Iterable[Any]] | None = None,
     choices: int = 1,
     methods: Sequence[str] | None = None,
-    scale: bool = False,
+    scale: bool | Literal["auto"] | None = None,
     kappa: float | None = None,
     y_bound: float | None = None,
     set_aside: float = SET_ASIDE,
@@ -126,7 +128,8 @@ def certify(
         What is bounded; for "auc" it is 1 - AUC. That and the balanced error train with class
         weights. By default the error, or the loss that suits the regression.
     y_range : (float, float), optional
-        The least and the largest possible label of a regression, enforced by clipping.
+        The least and the largest possible label, which a regression needs. It is enforced by
+        clipping.
     protocol : {"holdout", "pick-to-learn", "progressive"}
         In the last two, for classifiers and for regression, every row can train. They use neither
         `holdout` nor `set_aside`.
@@ -153,17 +156,24 @@ def certify(
     methods : list of str, optional
         Families of certificates, as ``mtlbounds certify --help`` lists them; by default all.
         Fewer get a larger share of delta each. Name them before seeing any result.
-    scale : bool
-        Scale each feature to [0, 1], as fitted on the rows set aside.
-    kappa, y_bound : float, optional
-        Bounds on a row's norm (linear models; the constant 1 included) and on |y| (regression),
-        enforced by clipping. By default they come from the rows set aside. ``y_bound=B`` is
-        ``y_range=(-B, B)``.
+    scale : bool or "auto", optional
+        Scale each feature to [0, 1], as fitted on the rows set aside. "auto", the default if no
+        model is named, does so unless the rows are sparse or share one range, as pixels do.
+    kappa : float, optional
+        For a linear model, a bound on a row's norm with the constant 1, enforced by clipping. By
+        default it comes from the rows set aside.
+    y_bound : float, optional
+        ``y_bound=B`` is ``y_range=(-B, B)``.
     set_aside : float in [0, 1)
         The share of the remaining rows to set aside, if anything is to be fitted on them.
     fixed_class_counts : bool
         Declare that the rows were chosen by class, if `tasks` does not know. The certificates
         then bound the balanced error.
+    independent_rows : bool
+        Your word that each row is an independent draw. Without it, rows that show a sign of
+        dependence are refused.
+    positive : label, optional
+        The class that a high score stands for; by default the one that sorts last.
     draws : int
         Independent draws for the limit on the ERC; 0 for a deterministic bound.
     seed, jobs, scheduler
@@ -185,6 +195,8 @@ def certify(
     if predictions is not None:
         return _of_predictions(tasks, given, span, by_class)
     wanted, unnamed = check_methods(methods), model is None and not grid and kappa is None
+    if scale is None:
+        scale = "auto" if model is None and kappa is None else False
     if model is None:
         regression = span is not None if risk is None else risk in REGRESSION_RISKS
         classes = bool(risk) and not regression
@@ -215,6 +227,8 @@ def certify(
         scale=scale,
         kappa=kappa,
         fixed_class_counts=by_class,
+        independent_rows=bool(independent_rows),
+        positive=positive,
         seed=check_count("seed", seed, least=0),
     )
     asked.check(tasks, model)
@@ -241,6 +255,7 @@ def certify(
     options |= {"fixed_class_counts": by_class, "draws": draws, "risk": risk}
     options |= {"y_range": None if y_range is None else span, "protocol": protocol, "tune": tune}
     options |= {"per_task": asked.per_task, "against": against, "new_tasks": new_tasks}
+    options |= {"independent_rows": independent_rows, "positive": positive}
     call = ", ".join(f"{key}={value!r}" for key, value in (options | {"grid": grid}).items())
     return report(
         found.evidence,
@@ -248,6 +263,8 @@ def certify(
         names=[tasks.names[t] for t in data.trainer.positions(data.train)],
         labels=data.trainer.labels(data.train),
         baseline_rows=found.sample,
+        source=tasks,
+        provisos=outside_provisos(best),
         options={"model": _one_line(found.last.estimator), **options},
         seed=seed,
         data=tasks.describe(),
@@ -292,7 +309,7 @@ def _check_choices(asked: Question, tunable: bool, grid: bool, methods: Sequence
 def _of_predictions(
     tasks: Tasks, given: dict[str, Any], span: tuple[float, float] | None, by_class: bool
 ) -> CertifyResult:
-    from .predictions import certify_predictions
+    from .predictions import certify_columns, checked_columns
 
     for name, option in inspect.signature(certify).parameters.items():
         applies = name in (*_WITHOUT_TRAINING, "tasks", "predictions", "fixed_class_counts")
@@ -303,16 +320,24 @@ def _of_predictions(
     risk = given["risk"] or ("mse" if span else "balanced-error" if by_class else "error")
     if by_class and risk not in BY_CLASS:
         raise InputError("rows that were chosen by class bound only balanced-error or auc")
-    options = {name: given[name] for name in ("per_task", "against", "delta")}
-    options |= {"tasks": tasks.task_ids, "groups": tasks.groups, "risk": risk, "y_range": span}
-    doubts = tuple(check_choice(tasks.left_out))
-    result = certify_predictions(tasks.y, given["predictions"], **options)
-    return replace(result, assumptions=(*result.assumptions, *doubts), left_out=tasks.left_out)
+    if not given["independent_rows"]:
+        refuse_dependence(signs_of_dependence(tasks, members(tasks), order=False))
+    columns = checked_columns(
+        tasks.y, given["predictions"], tasks.task_ids, tasks.groups, given["against"]
+    )
+    options = {name: given[name] for name in _FOR_PREDICTIONS}
+    return certify_columns(
+        columns, risk=risk, y_range=span, label=tasks.label_name, left_out=tasks.left_out, **options
+    )
 
 
 def _about_model(model: Any, found: Outcome, data: Prepared) -> Iterator[Assumption]:
     """What the reader must know of the last model's clipping, constants and origin."""
     last, trainer = found.last, data.trainer
+    if last._features.scale is not None:
+        yield Assumption(
+            "enforced", "Each feature is scaled to [0, 1], by rows that are not scored."
+        )
     if (kappa := last._features.kappa) is not None:
         kept = np.concatenate([*found.train, last.holdout_rows])
         rows, clipped = last._features(trainer.tasks.features[kept])

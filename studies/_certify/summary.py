@@ -81,24 +81,27 @@ def verdict(result: "CertifyResult") -> str:
     if best is None:
         return "No certificate could be given."
     name = "AUC" if is_auc(result) else risk_name(result)
-    mean = ", averaged over the tasks," * (len(result.tasks) > 1)
+    if result.clipped_labels:
+        name += f" (which changes {counted(result.clipped_labels, 'label')} here)"
+    label = "the label" if result.label is None else repr(result.label)
     text = (
-        f"With probability at least {1 - result.delta:.10g}, the {name}{mean} is "
+        f"With probability at least {1 - result.delta:.10g}, the {name} in predicting {label} is "
         f"{_limit(result, best.bound)}"
     )
     if is_auc(result):
-        text += f", which is 1 minus the bound {cell(upward(best.bound))}"
+        text += f" (1 minus the bound {cell(upward(best.bound))})"
+    text += f" on {population(result)}."
     if best.informative is False and result.baseline is not None:
         text += (
-            f". That is uninformative: {baseline_name(result)} has "
-            f"{_value(result, result.baseline)}"
+            f" That is uninformative: {baseline_name(result)} has "
+            f"{_value(result, result.baseline)}."
         )
-    if reasons := [part.reason for part in result.left_out if part.by_position]:
-        text += (
-            ". This speaks of rows like the first rows of the file, and not of the whole file: "
-            + " and ".join(reasons)
-        )
-    return text + "."
+    return text
+
+
+def population(result: "CertifyResult") -> str:
+    """The rows that the report speaks of. The results of version 0.1 do not store them."""
+    return result.population or "new rows drawn like the certified ones"
 
 
 def meaning(result: "CertifyResult") -> str:
@@ -124,7 +127,6 @@ def facts(result: "CertifyResult") -> dict[str, list[str]]:
     """The sentences that stand under the verdict, by their heading."""
     found = {
         "Predictor": _predictor(result),
-        "Population": [_sentence(result.population or "new rows drawn like the certified ones")],
         "Baseline": [_baseline(result)],
         "Measured": _measured(result),
         "Errors by class": _classes(result),
@@ -211,11 +213,16 @@ def _worst_task(result: "CertifyResult") -> list[str]:
     if not result.per_task:
         return []
     worst = max(result.per_task, key=lambda one: one.bound)
-    empty = ", which says nothing" * (not result._regression and worst.bound >= 1)
-    return [
-        f"In every task the {_quantity(result)} is {_limit(result, worst.bound)}{empty}. The "
-        f"weakest guarantee is that of task {worst.task}."
+    lines = [
+        f"In every task the {_quantity(result)} is {_limit(result, worst.bound)}. The weakest "
+        f"guarantee is that of task {worst.task}."
     ]
+    if uninformative := sum(one.informative is False for one in result.per_task):
+        lines.append(
+            f"For {uninformative:,} of {counted(len(result.per_task), 'task')} the bound is "
+            f"uninformative: {baseline_name(result)} does as well."
+        )
+    return lines
 
 
 def _gain(result: "CertifyResult") -> list[str]:
@@ -226,10 +233,13 @@ def _gain(result: "CertifyResult") -> list[str]:
     amount = f"at least {cell(downward(gain.lower))} (measured {cell(gain.measured)})"
     if gain.lower > 0:
         text = f"The {_quantity(result)} is {better} than with {rival} by {amount}."
-    else:
+    elif gain.measured < 0:
         text = (
-            f"No gain over {rival} is shown: it is {amount}. Nor is the rival shown to be better."
+            f"No gain over {rival} is shown. As measured, that rival is better by "
+            f"{cell(-gain.measured)}; the gain is at least {cell(downward(gain.lower))}."
         )
+    else:
+        text = f"No gain over {rival} is shown: it is {amount}."
     if _is_progressive(result):
         return [text, "This compares the rounds' models on average, not the two final predictors."]
     return [text]
@@ -238,8 +248,11 @@ def _gain(result: "CertifyResult") -> list[str]:
 def _new_task(result: "CertifyResult") -> list[str]:
     if (new := result.new_task) is None:
         return []
-    return [
+    lines = [
         f"On average over new tasks from the same source, the {_quantity(result)} is "
         f"{_limit(result, new.bound)} (measured {_value(result, new.measured)} on "
         f"{counted(new.tasks, 'task')} kept out). A single new task may do worse."
     ]
+    if result.baseline is not None and new.bound >= result.baseline:
+        lines.append(f"That is uninformative: {baseline_name(result)} does as well in these tasks.")
+    return lines

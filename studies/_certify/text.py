@@ -18,7 +18,7 @@ _NEGLIGIBLE = 1e-12  # a term below this is a rounding margin, and is shown as 0
 def rounded_frame(result: "CertifyResult") -> pd.DataFrame:
     """The table for a narrow page, to be shown with `key` and `verdict`."""
     marks = {"proved, uninformative": "proved*", NOT_A_CERTIFICATE: "printed"}
-    frame = result.to_frame().drop(columns="risk").replace(marks)
+    frame = result.to_frame().drop(columns=["risk", "label", "population"]).replace(marks)
     terms = frame.select_dtypes("number")
     frame[terms.columns] = terms.mask(terms < _NEGLIGIBLE, 0.0)
     return frame.assign(bound=terms["bound"].map(upward))

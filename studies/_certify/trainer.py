@@ -3,8 +3,7 @@
 import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +16,7 @@ from mtl_models.internal import (
     LinearMultiTask,
     UnitRowClassifier,
     aim_for,
+    is_sparse,
     parse_kernels,
 )
 from mtl_models.kernels import resolve
@@ -25,11 +25,16 @@ from .._core.errors import InputError
 from .._data import Tasks
 from .._data.selection import UnitScale
 from .._stability.constants import sample_kappa
+from .labels import UNKNOWN_CODE, UNKNOWN_SIGN
 from .per_task import PerTask, takes_tasks
 from .predictor import CertifiedModel, FeatureMap
+from .rows import class_numbers
 from .scoring import Array, Index, ScoredRows
 
 Rows = Sequence[Index]  # positions in the tasks, one array for each of some tasks, in their order
+
+# Columns are taken for pixels if there are this many, and most span this much of the widest range.
+_FEWEST_PIXELS, _FULL_RANGE = 32, 0.9
 
 
 def is_ours(model: Any) -> bool:
@@ -50,6 +55,18 @@ def has_median(model: Any) -> bool:
     return any(kernel.data_dependent for kernel in kernels)
 
 
+def _differ_in_units(X: Array) -> bool:
+    """Whether the columns need a common scale. Pixels have one, and sparse rows stay as they are.
+
+    Scaling pixels would inflate those at the edge of the picture, which are seldom inked.
+    """
+    if is_sparse(X) or len(X) < 2:
+        return False
+    spans = np.ptp(X / 2, axis=0)  # halved, so that no range overflows
+    spans = spans[spans > 0]
+    return bool(len(spans) < _FEWEST_PIXELS or np.median(spans) < _FULL_RANGE * spans.max())
+
+
 def by_task(values: Array, rows: Rows) -> list[Array]:
     """Cut the values of all `rows` into those of each task."""
     return np.split(values, np.cumsum([len(own) for own in rows])[:-1])
@@ -64,10 +81,13 @@ class Trainer:
     y : ndarray
         The labels as they are certified: -1 and +1 for each task's `pairs`; positions in `classes`
         if some task has more than two; or clipped to `y_range`.
+    task_classes : sequence of ndarray
+        With `classes`, those of each task.
     by_class : bool
         Whether each class of a task is a stratum.
     scale, kappa
-        Whether to scale the features, and the declared bound on a row's norm.
+        Whether to scale the features, where "auto" leaves that to their units; and the declared
+        bound on a row's norm.
     balanced, ranks : bool
         Whether the classes are to weigh equally in training, and whether scores are ranked.
     """
@@ -76,9 +96,11 @@ class Trainer:
     y: Array
     pairs: list[np.ndarray] | None = None
     classes: NDArray[Any] | None = None
+    task_classes: Sequence[NDArray[Any]] = ()
+    positive: Any = None
     y_range: tuple[float, float] | None = None
     by_class: bool = False
-    scale: bool = False
+    scale: bool | Literal["auto"] = False
     kappa: float | None = None
     seed: int = 0
     balanced: bool = False
@@ -91,7 +113,7 @@ class Trainer:
     @property
     def strata(self) -> Array | None:
         """The labels within which to split."""
-        return self.y if self.by_class else None
+        return class_numbers(self.tasks) if self.by_class else None
 
     @property
     def y_bound(self) -> float:
@@ -99,12 +121,14 @@ class Trainer:
 
     def features(self, model: Any, aside: Index) -> FeatureMap:
         """The scaling, and for a linear model the clipping, as the rows `aside` give them."""
-        unit = UnitScale.fit(self.tasks.features[aside]) if self.scale else None
+        reference = self.tasks.features[aside]
+        scale = _differ_in_units(reference) if self.scale == "auto" else self.scale
+        unit = UnitScale.fit(reference) if scale else None
         if not isinstance(model, LinearMultiTask):
             return FeatureMap(unit)
         kappa, intercept = self.kappa, bool(model.fit_intercept)
         if kappa is None:
-            rows = FeatureMap(unit)(self.tasks.features[aside])[0]
+            rows = FeatureMap(unit)(reference)[0]
             kappa = sample_kappa(rows, fit_intercept=intercept) or 1.0
         return FeatureMap(unit, kappa, intercept)
 
@@ -163,6 +187,9 @@ class Trainer:
         estimator = self._estimator(model, features, aside)
         if aim is not None:
             aim_for(estimator, aim)
+        if self.classifier:
+            unknown = UNKNOWN_SIGN if self.classes is None else UNKNOWN_CODE
+            rows = [own[self.y[own] != unknown] for own in rows]
         rows = [own for own in rows if len(own)]
         names = tasks.task_ids[[own[0] for own in rows]]
         constants, learning = {}, []
@@ -196,14 +223,10 @@ class Trainer:
         ids = self.tasks.task_ids[[own[0] for own in rows]]
         return np.searchsorted(self.tasks.names, ids).tolist()
 
-    @cached_property
-    def _codes(self) -> list[Array]:
-        return [np.unique(self.y[own]) for own in self.tasks._members.values()]
-
     def labels(self, rows: Rows) -> list[list[Any]] | None:
         """The classes of these tasks; None in regression."""
         if self.classes is not None:
-            return [self.classes[self._codes[t].astype(int)].tolist() for t in self.positions(rows)]
+            return [self.task_classes[t].tolist() for t in self.positions(rows)]
         return [self.pairs[t].tolist() for t in self.positions(rows)] if self.pairs else None
 
     def outputs(self, predictor: CertifiedModel, rows: Rows) -> list[Array]:
@@ -226,14 +249,17 @@ class Trainer:
         ids = None if groups is None else [groups[own] for own in rows]
         if self.classes is None:
             return ScoredRows(y, outputs, self.by_class, ids)
-        codes = [self._codes[t] for t in self.positions(rows)]
-        y, outputs = (list(map(_among, codes, values)) for values in (y, outputs))
+        codes = [self.classes.searchsorted(self.task_classes[t]) for t in self.positions(rows)]
+        y = [_among(known, values, UNKNOWN_CODE) for known, values in zip(codes, y, strict=True)]
+        outputs = [
+            _among(known, values, -1.0) for known, values in zip(codes, outputs, strict=True)
+        ]
         return ScoredRows(y, outputs, self.by_class, ids, list(map(len, codes)))
 
     def sample(self, predictor: CertifiedModel, rows: Rows) -> ScoredRows:
         return self.scored(rows, self.outputs(predictor, rows))
 
 
-def _among(codes: Array, values: Array) -> Array:
-    """Each value's position among a task's classes, or -1."""
-    return np.where(np.isin(values, codes), np.searchsorted(codes, values), -1).astype(np.float64)
+def _among(codes: NDArray[Any], values: Array, otherwise: float) -> Array:
+    """Each value's position among a task's classes."""
+    return np.where(np.isin(values, codes), np.searchsorted(codes, values), otherwise)

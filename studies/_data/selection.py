@@ -20,6 +20,8 @@ from .tasks import LeftOut, Tasks
 
 Pairs = str | Sequence[str | Sequence[Any]]
 
+UNPAIRED = "they belong to no pair of classes"
+
 _MAX_CLASSES = 1000
 _FEW_FILLED = 2**25  # zeros that scaling may fill in without a word: 256 MiB as an array
 
@@ -120,7 +122,7 @@ def _class_name(text: str, classes: dict[str, Any]) -> str:
 def _one_against_one(tasks: Tasks, pairs: dict[str, tuple[Any, Any]]) -> Tasks:
     """A task for each pair or, if there are tasks already, for each that has both classes."""
     labels = {label for pair in pairs.values() for label in pair}
-    made = {}
+    made, in_one_class = {}, 0
     for task, index in tasks._members.items():
         own = tasks.y[index]
         members = {label: index[own == label] for label in labels}
@@ -128,14 +130,19 @@ def _one_against_one(tasks: Tasks, pairs: dict[str, tuple[Any, Any]]) -> Tasks:
             if len(members[first]) and len(members[second]):
                 full = f"{task}:{name}" if len(tasks.names) > 1 else name
                 made[full] = members[first], members[second]
+            else:
+                in_one_class += len(members[first]) + len(members[second])
     if not made:
         raise InputError(f"--pairs: no task has both classes of {listed(list(pairs))}")
     sizes = [len(first) + len(second) for first, second in made.values()]
     check_rows(sum(sizes), tasks.features)
     kept = np.concatenate([np.union1d(*sides) for sides in made.values()])
     left_out = tasks.left_out
-    if unused := len(tasks.y) - len(np.unique(kept)):
-        left_out += (LeftOut(unused, "they belong to no pair of classes that a task has"),)
+    if unpaired := int(np.count_nonzero(~np.isin(tasks.y, list(labels)))):
+        left_out += (LeftOut(unpaired, UNPAIRED),)
+    if in_one_class:
+        reason = "their task has only one class of the pair"
+        left_out += (LeftOut(in_one_class, reason, by_label=True),)
     ids = np.repeat(list(made), sizes)
     return dataclasses.replace(
         tasks.take(kept), task_ids=ids, left_out=left_out, independent_rows=tasks.independent_rows

@@ -37,12 +37,15 @@ class LeftOut:
         Whether the first rows were kept, which need be no sample of the source.
     before_dealing : bool
         Whether the choice was made among shared rows in a way that ties the tasks together.
+    by_label : bool
+        Whether whole tasks were left out for the labels that they lack.
     """
 
     rows: int
     reason: str
     by_position: bool = False
     before_dealing: bool = False
+    by_label: bool = False
 
 
 @dataclasses.dataclass(frozen=True, init=False, eq=False, repr=False)

@@ -95,4 +95,8 @@ def linear_evidence(request: Request, ridge: BasisRidge, evidence: Evidence) -> 
     features = Features([with_ones(ridge.basis(request.X[own])) for own in request.rows])
     order = np.searchsorted(ridge.tasks_, request.task_ids[[own[0] for own in request.rows]])
     norms = np.hypot(np.linalg.norm(ridge.coef_, axis=1), ridge.intercept_)[order, None]
-    return replace(evidence, fitted=Fitted(evidence.train, norms, None, features))
+    unproved = Missing(
+        "tuning chose a ridge, for whose basis and penalty it is not worked out; name a model "
+        "such as --model trace to get it"
+    )
+    return replace(evidence, fitted=Fitted(evidence.train, norms, None, features), convex=unproved)
