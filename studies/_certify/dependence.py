@@ -3,8 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.stats import rankdata
 
 from mtl_models.internal import is_sparse, row_keys, stack_rows, with_column
@@ -73,7 +75,7 @@ def refuse_dependence(signs: Sequence[str], *, group_advice: str = "") -> None:
         )
 
 
-def _first_of_each(keys: Array, used: Sequence[Index]) -> list[Index]:
+def _first_of_each(keys: NDArray[Any], used: Sequence[Index]) -> list[Index]:
     """`used` with only the first row of each key, and without tasks that this leaves empty."""
     rows = np.concatenate(used)
     is_first = np.zeros(len(keys), dtype=bool)

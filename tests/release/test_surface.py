@@ -10,8 +10,10 @@ import pytest
 HERE = Path(__file__).parent
 pin = SimpleNamespace(**runpy.run_path(str(HERE / "pin_surface.py")))
 
-# Defaults that gave a wrong result: a user's own statement was called proved.
+# Defaults that gave a wrong result: a user's own statement was called proved, and the first rows
+# of a file were taken for a sample of it.
 CORRECTED = {
+    "studies.load_tasks": {"pick='first'": "pick='random'"},
     "bounds.Bound": {"status='proved'": "status='open'"},
     "bounds.Claim": {"status='proved'": "status='open'"},
     "bounds.Case": {"regions=(Region(status='proved', condition=''),)": "regions=()"},
