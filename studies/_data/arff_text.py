@@ -69,7 +69,7 @@ def arff_table(text: str) -> Table:
         else:
             columns.append(np.array(["" if v is None else str(v) for v in values], dtype=object))
     notes = ("the weights of the rows are not used",) if weighted else ()
-    return Table(names, columns, range(1, len(rows) + 1), notes=notes, label_is_last=True)
+    return Table(names, columns, range(1, len(rows) + 1), notes=notes)
 
 
 def _tokens(line: str) -> list[str]:

@@ -68,8 +68,7 @@ def load_tasks(
         The column or variable of the task ids. By default the one called task, if there is one.
     label : str, int or list, optional
         The column or variable of the labels. By default the one called label, class, target or y,
-        or the last in ARFF and in a table without names.
-        Several columns make a task each, on shared rows.
+        or else the last column. Several columns make a task each, on shared rows.
     group : str or int, optional
         The column or variable whose equal values mark rows that belong together, as one patient's
         visits do. A group is never split, and `per_class`, `balance` and `rows` count it once.

@@ -29,8 +29,6 @@ class Table:
         Columns that are used only if asked for: row names, empty columns.
     notes : tuple of str
         What the reader passed over, to tell the user.
-    label_is_last : bool
-        Whether the format itself puts the label last, whatever its name.
     """
 
     names: list[str]
@@ -38,7 +36,6 @@ class Table:
     row_numbers: Sequence[int]
     aside: frozenset[int] = frozenset()
     notes: tuple[str, ...] = ()
-    label_is_last: bool = False
 
     @classmethod
     def of_matrix(cls, matrix: NDArray[Any]) -> "Table":
@@ -148,18 +145,16 @@ def _usual_label(table: Table, free: list[int], ids: list[int]) -> tuple[list[in
     if named:
         return named, ""
     last = free[-1]
-    # A data frame without names numbers its columns.
-    has_names = any(name and not name.isdecimal() for name in table.names)
-    if has_names and not table.label_is_last:
-        raise InputError(
-            "no column is called label, class, target or y; name the label with --label. The "
-            f"columns are {listed(table.names)}; if that row is not the header, see --skip"
-        )
     cells = table.columns[last]
-    if last in ids or (len(cells) > 2 and len(set(cells)) == 1):
+    if (any(table.names) and not table.names[last]) or (len(cells) > 2 and len(set(cells)) == 1):
         raise InputError(
-            f"no column is called label, and the last, {table.title(last)}, looks like an id or "
-            "has only one value; name the label with --label"
+            f"no column is called label, and the last, {table.title(last)}, has no name or only "
+            "one value; name the label with --label"
+        )
+    if last in ids:
+        raise InputError(
+            f"no column is called label, and the last, {table.title(last)}, looks like an id; "
+            "name the label with --label"
         )
     return [last], ", as it is the last"
 

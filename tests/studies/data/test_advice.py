@@ -123,7 +123,6 @@ ADVICE = [
     text("is not a feature", with_column("c", *"ppqq"), "--task c"),
     text("is not a feature", with_column("c", *"ppqq"), "--label c", X=XY),
     text("which mark is the decimal", CSV.replace("1200.5", '"1,200.5"'), "--decimal ."),
-    text("is not the header", "u,v,w\n" + CSV, "--skip 1"),
     text("mend the cell, or choose", CSV.replace("7,1", "7,x"), mended=CSV),
     text("is empty", with_column("label", *[""] * 4), "--drop label --label y"),
     text("fill it in", CSV.replace("7,1", "7,"), mended=CSV),
@@ -138,7 +137,6 @@ ADVICE = [
     text("both give the task", "task,tasks,y\n" + BODY, "--task task", X=X[:, 1:]),
     text("the label could be", CSV.replace("b,y", "class,label"), "--label label"),
     text("only one value", "1,0,5\n2,1,5\n3,0,5\n", "--label 2", X=[[1, 5], [2, 5], [3, 5]]),
-    text("no column is called label", CSV.replace("y", "ill"), "--label ill"),
     text("left for the label", CSV, "--features 1-2 --label 3", given="--features 1-3"),
     text("need different names", "a,u,u\n1,2,3\n", "", "a,u,v\n1,2,3\n", given="--label 2-3", X=1),
     # Several files or sheets

@@ -64,7 +64,7 @@ def test_a_table_as_people_save_it(form, write, assert_clean):
         (CLEAN.encode("utf-16"), "--encoding", {"encoding": "utf-16"}),
         (CLEAN.replace("1200.5", '"1,200.5"'), "row 4.*--decimal", {"decimal": "."}),
         (GERMAN.replace("1200,5", "1.200,5"), "--decimal", {"decimal": ","}),
-        ("id,size,size,kind\n" + CLEAN, "not the header, see --skip", {"skip": 1}),
+        ("id,size,size,kind\n" + CLEAN, "see --header and --skip", {"skip": 1}),
         (CLEAN.replace(",", ":"), "--separator", {"separator": ":"}),
         (CLEAN.replace("task", "lake"), "'lake'.*--task", {"task": "Lake"}),
         (CLEAN.replace("width", "class"), "--label", {"label": 4}),
