@@ -38,6 +38,8 @@ def population(
         equal.append("each class of a task")
     if equal:
         parts.append(f"{' and '.join(equal)} counts equally")
+    if sample.groups is not None and len(sample.y) > 1:
+        provisos = [*provisos, "no group can lie in two tasks"]
     if provisos:
         parts.append(f"provided that {', and that '.join(provisos)}")
     return "; ".join(parts)

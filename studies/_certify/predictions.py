@@ -309,7 +309,8 @@ def _unknown_labels(y: _Column, outputs: dict[str, _Column]) -> Iterator[Assumpt
             continue
         spellings = {bare(str(label)) for label in np.unique(y)}
         respelt = any(bare(str(label)) in spellings for label in unknown)
-        if name == "against" and (respelt or not np.isin(values, y).any()):
+        recoded = not np.isin(y, values).all()  # as with -1 in place of 0
+        if name == "against" and (respelt or recoded):
             raise InputError(
                 f"the rival predicts {listed(unknown)}, and the labels are {listed(np.unique(y))}: "
                 "write its predictions as the labels are written"

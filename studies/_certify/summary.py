@@ -220,7 +220,8 @@ def _worst_task(result: "CertifyResult") -> list[str]:
     if uninformative := sum(one.informative is False for one in result.per_task):
         lines.append(
             f"For {uninformative:,} of {counted(len(result.per_task), 'task')} the bound is "
-            f"uninformative: {baseline_name(result)} does as well."
+            f"uninformative: it is no better than the {_quantity(result)} of "
+            f"{baseline_name(result)}."
         )
     return lines
 
@@ -254,5 +255,8 @@ def _new_task(result: "CertifyResult") -> list[str]:
         f"{counted(new.tasks, 'task')} kept out). A single new task may do worse."
     ]
     if result.baseline is not None and new.bound >= result.baseline:
-        lines.append(f"That is uninformative: {baseline_name(result)} does as well in these tasks.")
+        lines.append(
+            f"That is uninformative: the bound is no better than the {_quantity(result)} of "
+            f"{baseline_name(result)} in the other tasks."
+        )
     return lines

@@ -1,6 +1,5 @@
 """From an estimator and some rows to a predictor. Every protocol trains through this."""
 
-import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -18,6 +17,8 @@ from mtl_models.internal import (
     aim_for,
     is_sparse,
     parse_kernels,
+    penalty_of,
+    replaced_member,
 )
 from mtl_models.kernels import resolve
 
@@ -38,16 +39,11 @@ _FEWEST_PIXELS, _FULL_RANGE = 32, 0.9
 
 
 def is_ours(model: Any) -> bool:
-    """Whether the proofs know the model. A subclass that overrides a method may do anything."""
-    if not isinstance(model, LinearMultiTask | KernelEstimator):
-        return False
-    kind = type(model)
-    base = next(one for one in kind.__mro__ if one.__module__.partition(".")[0] == "mtl_models")
-    return kind is base or all(
-        getattr(kind, name) is method
-        for name, method in inspect.getmembers(base, inspect.isfunction)
-        if not name.endswith(("__", "_request"))  # scikit-learn makes the latter for each class
-    )
+    """Whether the proofs know the model. One with code of its own may do anything."""
+    if isinstance(model, LinearMultiTask):
+        parts = [model, penalty_of(model), mtl_models.losses.get(model.loss)]
+        return all(replaced_member(part) is None for part in parts)
+    return isinstance(model, KernelEstimator) and replaced_member(model) is None
 
 
 def has_median(model: Any) -> bool:
@@ -168,9 +164,13 @@ class Trainer:
             model.set_params(
                 kernels=resolve(model.kernels, features(self.tasks.features[aside])[0])
             )
-        if is_ours(model):
-            return model if self.classes is None else mtl_models.OneAgainstRest(model)
-        if takes_tasks(model) and type(model).__module__.startswith(("studies.", "mtl_models.")):
+        if isinstance(model, LinearMultiTask | KernelEstimator):
+            unmodified = is_ours(model)
+            if self.classes is not None:
+                model = mtl_models.OneAgainstRest(model)
+            if unmodified:
+                return model
+        elif takes_tasks(model) and type(model).__module__.startswith(("studies.", "mtl_models.")):
             return model
         return PerTask(model, balanced=self.balanced, ranks=self.ranks)
 

@@ -40,9 +40,14 @@ SVM, REGRESSOR = MultiTaskSVC("gaussian:2"), LinearMultiTaskRegressor()
             [{"tasks": load(WORDS, pairs="a/b"), "scale": True}],
         ),
         (
-            {"tasks": REAL, "set_aside": 0},
-            "--set-aside, or give --kappa and --y-range",
-            [{"set_aside": 0.2}, {"kappa": 3, "y_range": (-1, 1)}],
+            {"tasks": REAL, "set_aside": 0, "y_range": (-1, 1)},
+            "--set-aside, or give --kappa$",
+            [{"set_aside": 0.2}, {"kappa": 3}],
+        ),
+        (
+            {"tasks": load(TABLE)},
+            "--y-range LO,HI. If the labels are classes, use --risk error",
+            [{"y_range": (0, 2)}, {"risk": "error"}],
         ),
         (
             {"tasks": CLASSES, "set_aside": 0, "scale": True},
@@ -50,7 +55,11 @@ SVM, REGRESSOR = MultiTaskSVC("gaussian:2"), LinearMultiTaskRegressor()
             [{"set_aside": 0.2}, {"scale": False, "model": MultiTaskSVC("gaussian:1")}],
         ),
         ({"tasks": CLASSES, "holdout": 0.97}, "hold out or set aside fewer", [{"holdout": 0.5}]),
-        ({"tasks": Tasks(X, 1e60 * REAL.y)}, "scale the labels", [{"tasks": REAL}]),
+        (
+            {"tasks": Tasks(X, 1e60 * REAL.y), "y_bound": 1e60},
+            "scale the labels",
+            [{"tasks": REAL, "y_bound": 1}],
+        ),
         (
             {
                 "tasks": Tasks(1e-80 * X, CLASSES.y),
@@ -71,7 +80,7 @@ def test_refusals(call, advice, remedies):
 
 def test_rows_in_two_tasks():
     pairs = load(WORDS.drop(columns="task"), pairs="all")
-    with pytest.warns(UserWarning, match="--pairs, or give Tasks the source row"):
+    with pytest.raises(InputError, match="120 rows repeat the features of an item in another task"):
         studies.certify(Tasks(pairs.X, pairs.y, pairs.task_ids), SVM, **QUICK)
     for tasks in (pairs, Tasks(pairs.X, pairs.y, pairs.task_ids, rows=pairs.rows)):
         result = studies.certify(tasks, SVM, **QUICK)

@@ -153,7 +153,7 @@ def test_bare_predictions_get_a_certificate_or_a_reason(name):
         budget = Budget(0.05).split("families", {name: 1}, name)
         assert 0 < family.certify(evidence, budget)[0].bound < 1
     else:
-        assert reason.startswith("it needs") or "linear models" in reason
+        assert reason.startswith("it needs") or "LinearMultiTaskClassifier" in reason
 
 
 def test_the_parts_of_a_split_sum_to_the_whole():

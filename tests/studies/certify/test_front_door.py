@@ -178,7 +178,7 @@ SPANNING = dataclasses.replace(CLASSES, groups=np.arange(240) % 30)
         (CLASSES, None, {"per_task": True, "holdout": 0}, "needs held-out rows"),
         (CLASSES, None, {"predictions": CLASSES.y, "tune": "accuracy"}, "nothing is trained"),
         (NUMBERS, None, {"y_range": (2, 1)}, "inverted"),
-        (NUMBERS, None, {"protocol": "pick-to-learn"}, "is a regression"),
+        (NUMBERS, None, {"protocol": "pick-to-learn", "y_bound": 9}, "is a regression"),
     ],
 )
 def test_what_no_proof_covers_is_refused(tasks, model, options, cause):

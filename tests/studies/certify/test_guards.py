@@ -34,9 +34,10 @@ def test_held_out_rows_reach_nothing_and_training_rows_only_the_fit(tasks, model
         kernels = getattr(result.model.estimator, "kernels_", None)
         return kernels, result.model._features(tasks.X)[0].tolist(), result.model._y_bound
 
-    first = studies.certify(tasks, model, scale=True, **QUICK)
-    second = studies.certify(changed(tasks, first.model.holdout_rows), model, scale=True, **QUICK)
-    third = studies.certify(changed(tasks, first.model.train_rows), model, scale=True, **QUICK)
+    options = {"scale": True, "y_bound": None if tasks.is_classification else 3, **QUICK}
+    first = studies.certify(tasks, model, **options)
+    second = studies.certify(changed(tasks, first.model.holdout_rows), model, **options)
+    third = studies.certify(changed(tasks, first.model.train_rows), model, **options)
     np.testing.assert_array_equal(predictions(first), predictions(second))
     assert fitted_aside(first) == fitted_aside(third)
     assert (sum(first.sizes), sum(first.holdout_sizes)) == (76, 36)
@@ -55,18 +56,6 @@ def test_shared_rows_are_split_without_tilting_a_task():
     used = tasks.rows[np.concatenate([result.model.train_rows, result.model.holdout_rows])]
     assert len(np.unique(used)) == len(used)
     assert set(result.model.predict(tasks.X[kept[3]], tasks=tasks.task_ids[kept[3]])) == {4, 5}
-
-
-def test_undeclared_shared_rows_warn():
-    pairs = studies.load_tasks(pairs="0/1,0/2")
-    with pytest.warns(UserWarning, match="more than one task"):
-        studies.certify(studies.Tasks(pairs.X, pairs.y, pairs.task_ids), **QUICK)
-
-
-def test_oversampled_rows_warn():
-    repeated = studies.Tasks(np.repeat(TASKS.X, 2, axis=0), np.repeat(TASKS.y, 2))
-    with pytest.warns(UserWarning, match="120 rows repeat"):
-        studies.certify(repeated, **QUICK)
 
 
 def test_held_out_rows_chosen_by_class_change_the_risk():
@@ -133,13 +122,13 @@ def test_what_does_not_apply_is_skipped_and_gets_no_delta(model, skipped):
     [
         (studies.load_tasks(scale=True), None, {}, "scale=True"),
         (TASKS, None, {"set_aside": 0}, "median width cannot come from the training"),
-        (REAL, None, {"set_aside": 0, "kappa": 2}, r"bound on \|y\| cannot"),
+        (REAL, None, {"set_aside": 0, "kappa": 2}, "--y-range"),
         (TASKS, None, {"kappa": 2}, "linear models"),
         (TASKS, None, {"holdout": 1}, "holdout must"),
         (TASKS, None, {"holdout": 0.99}, "keeps 0 of its 60"),
         (TASKS, None, {"delta": 0}, "delta must"),
         (TASKS, None, {"methods": ["vc"]}, "methods must"),
-        (TASKS, None, {"methods": ["stability"]}, "linear models only"),
+        (TASKS, None, {"methods": ["stability"]}, "LinearMultiTaskRegressor only"),
         (TASKS, None, {"grid": {"gamma": [1]}}, "no setting 'gamma'"),
         (TASKS, None, {"grid": {"C": 1}}, "list of values"),
         (REAL, None, {"grid": {"loss": ["square", "huber"]}}, "cannot be compared"),
@@ -212,3 +201,29 @@ def test_margins_that_fit_no_model_are_refused(change, cause):
     given = {"margins": [[1, 1]], "norms": [2], "biases": None, "grams": [np.eye(2)]}
     with pytest.raises(InputError, match=cause):
         studies.certify_margins(**given | change)
+
+
+class HalvedPenalty(mtl_models.TraceNorm):
+    def __call__(self, *arguments):
+        return super().__call__(*arguments) / 2
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("part", ["penalty", "linear fit", "kernel fit"])
+def test_a_modified_model_is_certified_as_an_outside_estimator(part, classes, monkeypatch):
+    model = mtl_models.LinearMultiTaskClassifier(HalvedPenalty() if part == "penalty" else None)
+    if part == "kernel fit":
+        model = mtl_models.MultiTaskSVC("gaussian:4")
+    if part != "penalty":
+        fit = type(model).fit
+        monkeypatch.setattr(type(model), "fit", lambda m, X, y, tasks: fit(m, X, y, tasks=tasks))
+    y = np.digitize(TASKS.X[:, 0], [0.0, 0.3][: classes - 1])
+    result = studies.certify(studies.Tasks(TASKS.X, y, TASKS.task_ids), model, draws=0)
+    assert [one.method for one in result.certificates] == ["holdout"]
+    assert result.model_hash is None
+
+
+def test_groups_in_several_tasks_carry_their_proviso():
+    grouped = dataclasses.replace(TASKS, groups=np.arange(120) // 2)
+    result = studies.certify(grouped, tune="none", **QUICK)
+    assert result.population.endswith("provided that no group can lie in two tasks")

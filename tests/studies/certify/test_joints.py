@@ -61,14 +61,9 @@ def test_no_held_out_row_and_no_kept_out_task_reaches_the_model_or_its_rival(aga
     assert read == set(known) - set(result.model.holdout_rows)
 
 
-@pytest.mark.filterwarnings("ignore:The bound")
-def test_a_range_that_is_not_declared_comes_from_the_warm_up():
-    first = certify(NUMBERS, DummyRegressor(), **ROUNDS)
-    y = NUMBERS.y.copy()
-    y[np.setdiff1d(np.arange(45), first.model.models[0].train_rows)[0]] = 99
-    with pytest.warns(UserWarning, match="the farthest 99"):
-        second = certify(dataclasses.replace(NUMBERS, y=y), DummyRegressor(), **ROUNDS)
-    assert second.risk == first.risk
+def test_the_warm_up_gives_no_range():
+    with pytest.raises(InputError, match="--y-range"):
+        certify(NUMBERS, DummyRegressor(), **ROUNDS)
 
 
 def test_the_rounds_keep_groups_whole_and_all_their_models_predict():

@@ -145,18 +145,20 @@ def test_a_rivals_score_of_zero_is_the_answer_that_it_gives(rivals):
     """Each feature occurs once in each task, so only the other task's rows can tell its label."""
     tasks = Tasks(np.tile(np.eye(40), (2, 1)), np.arange(80) % 2, np.repeat([0, 1], 40))
     model = LinearMultiTaskClassifier(MeanRegularised(1, 0.01), fit_intercept=False)
-    with pytest.warns(UserWarning, match="more than one task"):
-        result = certify(tasks, model, kappa=1, **GAIN)
+    result = certify(tasks, model, kappa=1, independent_rows=True, **GAIN)
     held = tasks.take(result.model.holdout_rows)
     theirs = np.mean(rivals[0].predict(held.X, tasks=held.task_ids) != held.y)
     assert result.gain.measured == pytest.approx(theirs - result.holdout_error)
     assert theirs < 1
 
 
-def test_a_rival_that_writes_its_labels_otherwise_is_named():
+@pytest.mark.parametrize("codes", [(-1, 1), (1, 2)])
+def test_a_rival_that_writes_its_labels_otherwise_is_refused(codes):
     y = np.arange(100) % 2
-    with pytest.warns(UserWarning, match="label '-1'.*the rival predicts.*swell the gain"):
-        assert summary.doubts(certify_predictions(y, y, against=2 * y - 1))
+    with pytest.raises(InputError, match="as the labels are written"):
+        certify_predictions(y, y, against=np.array(codes)[y])
+    with pytest.warns(UserWarning, match="label '7'.*the rival predicts"):
+        certify_predictions(y, y, against=np.append(y[:-1], 7))
     assert not summary.doubts(certify_predictions(y, y, against=y))
 
 

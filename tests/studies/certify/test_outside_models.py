@@ -97,11 +97,12 @@ def test_changed_data_is_refused_or_counted():
     assert result.train_error == pytest.approx(1 - svc.score(X, COINS))
 
 
-def test_training_rows_among_the_held_out_ones_warn():
-    svc = SVC(gamma=50).fit(X, COINS)
-    with pytest.warns(UserWarning, match="120 of the 120 held-out rows equal"):
-        result = studies.certify_svc([svc], NOISE, holdout=studies.Tasks(X[::-1], COINS[::-1]))
-    assert any("held-out rows equal" in one.text for one in result.assumptions)
+def test_training_rows_among_the_held_out_ones_are_refused():
+    svc, copies = SVC(gamma=50).fit(X, COINS), studies.Tasks(X[::-1], COINS[::-1])
+    with pytest.raises(InputError, match="120 of the 120 held-out rows equal"):
+        studies.certify_svc([svc], NOISE, holdout=copies)
+    declared = studies.certify_svc([svc], NOISE, holdout=copies, independent_rows=True, draws=0)
+    assert "--independent-rows" in str(declared.assumptions)
 
 
 @pytest.mark.parametrize(

@@ -151,9 +151,9 @@ def test_bad_input_gets_a_message(change, message):
         certify_predictions(**{"y_true": Y, "y_pred": GUESS, "tasks": TASKS} | change)
 
 
-def test_labels_beyond_the_range_are_clipped_with_a_warning():
-    with pytest.warns(UserWarning, match="clips 1 label"):
-        result = certify_predictions([1, 2, 90], [1, 2, 1], risk="mae", y_range=(1, 4))
+def test_labels_beyond_the_range_are_clipped_and_the_verdict_counts_them():
+    result = certify_predictions([1, 2, 90], [1, 2, 1], risk="mae", y_range=(1, 4))
+    assert "clipped to [1, 4] (which changes 1 label here)" in " ".join(str(result).split())
     assert result.holdout_error == pytest.approx(1)
 
 

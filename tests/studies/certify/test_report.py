@@ -57,7 +57,7 @@ def test_a_bound_above_the_majority_error_is_called_uninformative():
     assert not any(one.informative for one in result.certificates)
     console = Console(record=True, width=200)
     console.print(result)
-    assert "That is uninformative: the majority class" in console.export_text()
+    assert "That is uninformative: the majority class" in " ".join(console.export_text().split())
     minority = [row.train for row in result.errors if row.label == "1"]
     assert minority == [1, 1]
 
@@ -87,6 +87,7 @@ def test_usps(data_dir):
     tasks = studies.load_tasks(data_dir / "usps.npz", pairs="0/1,2/3,4/5,6/7,8/9")
     model = mtl_models.MultiTaskSVC("gaussian:16000000", C=100, s=2)
     # Two of the five families, at the share of delta that each has among all five.
-    result = studies.certify(tasks, model, methods=["deletion", "holdout"], delta=0.02)
+    options = {"methods": ["deletion", "holdout"], "delta": 0.02}
+    result = studies.certify(tasks, model, independent_rows=True, **options)
     assert result.best(holdout=False).bound <= 0.12
     assert result.holdout_error < result.best().bound <= 0.03

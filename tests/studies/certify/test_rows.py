@@ -35,6 +35,12 @@ def doubts(tasks, model=SVM, **options):
     return " ".join(texts)
 
 
+def refusal(tasks, model=SVM, **options):
+    with pytest.raises(studies.InputError, match="do not look like independent draws") as caught:
+        studies.certify(tasks, model, **QUICK, **options)
+    return str(caught.value)
+
+
 @pytest.fixture
 def drifting(tmp_path):
     """The first rows of the large class are easy, and the others look like the small class."""
@@ -47,22 +53,24 @@ def drifting(tmp_path):
 
 def test_the_command_picks_at_random(drifting):
     # No classifier has a balanced error below 0.4 on this file.
-    report = command(drifting, "--balance")
+    balanced = drifting, "--balance", "--independent-rows"
+    report = command(*balanced)
     assert report["certificates"][0]["bound"] > 0.4
     assert report["left_out"][0]["rows"] == 800
     assert report["left_out"][0]["reason"] == "--balance kept rows at random"
-    assert command(drifting, "--balance", "--pick", "first")["certificates"][0]["bound"] < 0.1
-    assert command(drifting, "--balance", "--seed", 1)["data_hash"] != report["data_hash"]
+    assert command(*balanced, "--pick", "first")["certificates"][0]["bound"] < 0.1
+    assert command(*balanced, "--seed", 1)["data_hash"] != report["data_hash"]
 
 
 @pytest.mark.parametrize("cut", [{"balance": True}, {"per_class": 150}, {"rows": 1100}])
 def test_rows_cut_by_position_are_named_wherever_the_verdict_goes(drifting, cut):
+    first = studies.load_tasks(drifting, pick="first", **cut)
     with pytest.warns(UserWarning) as caught:
-        result = studies.certify(studies.load_tasks(drifting, **cut), SVM, **QUICK)
+        result = studies.certify(first, SVM, independent_rows=True, **QUICK)
     assert "no sample of the file" in str(caught[0].message)
     for text in (str(result), result.to_latex(), result.to_html()):
-        assert "not of the whole file" in " ".join(text.split())
-    assert "no sample" not in doubts(studies.load_tasks(drifting, pick="random", **cut))
+        assert "only rows like the first rows of the file" in " ".join(text.split())
+    assert "no sample" not in doubts(studies.load_tasks(drifting, **cut), independent_rows=True)
 
 
 def test_every_row_is_accounted_for():
@@ -76,10 +84,11 @@ def test_every_row_is_accounted_for():
 
 
 def test_landmine_is_certified_above_its_error_on_the_whole_file(data_dir):
-    bound = command(data_dir / "LandmineData.mat", "--balance")["certificates"][0]["bound"]
+    report = command(data_dir / "LandmineData.mat", "--balance", "--independent-rows")
+    bound = report["certificates"][0]["bound"]
     picked = studies.load_tasks(data_dir / "LandmineData.mat", balance=True, pick="random")
     whole = studies.load_tasks(data_dir / "LandmineData.mat")
-    model = studies.certify(picked, **QUICK).model
+    model = studies.certify(picked, independent_rows=True, **QUICK).model
     wrong = pd.Series(model.predict(whole.X, tasks=whole.task_ids) != whole.y)
     assert wrong.groupby([whole.task_ids, whole.y]).mean().mean() < bound < 0.5
 
@@ -129,12 +138,12 @@ def continuous(rng, rows=600, features=3):
 
 @pytest.mark.parametrize("share", [0.015, 0.19])
 @pytest.mark.parametrize("digits", [2, 12])
-def test_repeats_among_distinct_rows_warn(share, digits):
+def test_repeats_among_distinct_rows_are_refused(share, digits):
     rng = np.random.default_rng(0)
     X, y = continuous(rng)
     index = rng.permutation(np.append(np.arange(600), np.arange(round(600 * share))))
     tasks = studies.Tasks(X.round(digits)[index], y[index])
-    assert f"{round(600 * share)} rows repeat" in doubts(tasks)
+    assert f"{round(600 * share)} rows repeat" in refusal(tasks)
     assert not doubts(tasks.take(np.sort(np.unique(index, return_index=True)[1])))
 
 
@@ -145,21 +154,22 @@ def test_rows_of_coarse_features_may_coincide():
     assert not doubts(studies.Tasks(X, X[:, 0] > 1))
 
 
-def test_a_few_rows_in_two_tasks_warn():
+def test_a_few_rows_in_two_tasks_are_refused():
     X, y = continuous(np.random.default_rng(0))
     X[300:310] = X[:10]
-    assert "10 feature vectors occur" in doubts(studies.Tasks(X, y, np.arange(600) // 300))
+    assert "10 rows repeat the features of an item" in refusal(
+        studies.Tasks(X, y, np.arange(600) // 300)
+    )
 
 
 @pytest.mark.parametrize("regression", [False, True])
-def test_visits_of_one_patient_warn(regression):
+def test_visits_of_one_patient_are_refused(regression):
     rng = np.random.default_rng(0)
     X, y = (np.repeat(part, 5, axis=0) for part in continuous(rng, 60))
     tasks = studies.Tasks(X + rng.normal(size=X.shape), y + regression * rng.normal(size=300))
     model = None if regression else SVM
     options = {"y_bound": 9} if regression else {}
-    assert "may come in groups" in doubts(tasks, model, **options)
-    assert "far too low for a new group" in doubts(tasks, model, **options)
+    assert "Successive rows are more alike" in refusal(tasks, model, **options)
     assert not doubts(tasks.take(np.arange(0, 300, 5)), model, **options)
 
 
@@ -168,15 +178,15 @@ def test_the_advice_on_groups_says_what_else_must_change(options):
     rng = np.random.default_rng(0)
     X, y = (np.repeat(part, 5, axis=0) for part in continuous(rng, 60))
     X += rng.normal(size=X.shape) / 3
-    assert "default --risk" in doubts(studies.Tasks(X, y), **options)
-    assert "default --risk" not in doubts(studies.Tasks(X, y))
+    assert "default --risk" in refusal(studies.Tasks(X, y), **options)
+    assert "default --risk" not in refusal(studies.Tasks(X, y))
     grouped = studies.Tasks(X, y, groups=np.arange(300) // 5)
     with pytest.raises(studies.InputError, match="groups"):
         doubts(grouped, **options)
     assert not doubts(grouped)
 
 
-def test_a_file_sorted_by_class_does_not_warn():
+def test_a_file_sorted_by_class_is_not_refused():
     X, y = continuous(np.random.default_rng(0))
     assert not doubts(studies.Tasks(X, y).take(np.argsort(y, kind="stable")))
 
@@ -193,7 +203,9 @@ def test_false_alarms_over_every_order_of_some_rows():
 def test_held_out_rows_of_an_outside_model_that_were_cut_by_position(drifting):
     X, y = continuous(np.random.default_rng(0), features=1)
     train, svc = studies.Tasks(X, y > 0), SVC(gamma=1).fit(X, 1.0 * (y > 0))
-    held = studies.load_tasks(drifting, balance=True)
+    held = studies.load_tasks(drifting, balance=True, pick="first")
     with pytest.warns(UserWarning, match="no sample of the file"):
-        result = studies.certify_svc([svc], train, holdout=held, methods=["holdout"])
-    assert "not of the whole file" in result.to_latex()
+        result = studies.certify_svc(
+            [svc], train, holdout=held, independent_rows=True, methods=["holdout"]
+        )
+    assert "only rows like the first rows of the file" in result.to_latex()

@@ -149,7 +149,7 @@ def test_the_tuner_reads_only_the_rows_set_aside(risk):
 
 def test_the_tuned_certificates_by_hand_cover_the_exact_risk_and_the_model_loads(tmp_path):
     tasks = draw((1500, 2000))
-    result = studies.certify(tasks, tune="stability", **ONLY)
+    result = studies.certify(tasks, tune="stability", scale=False, **ONLY)
     found, fit = by_method(result), result.model.estimator
     margins, sizes = [m for m, _ in margins_and_rows(tasks, result)], np.array(result.sizes)
     K = 1 / fit.linear.penalty.beta

@@ -34,9 +34,9 @@ def test_every_format_has_every_claim_before_the_formulas():
     page = html.unescape(re.sub("<.*?>", " ", first_screen))
     for text in (page, str(FULL), FULL.to_latex()):
         for words in (
-            "the error, averaged over the tasks, is at most 0.1981",
+            "the error in predicting the label is at most 0.1981",
             "A forest.",
-            "New rows of these two fields.",
+            "on new rows of these two fields.",
             "majority class has 0.32",
             "mine: at most 0.4101",
             "In every task the error is at most 0.3001",
@@ -51,7 +51,7 @@ def test_every_format_has_every_claim_before_the_formulas():
 def test_an_auc_is_a_lower_limit_rounded_down():
     best = replace(OLD.best(), bound=0.287601)
     text = said(replace(FULL, risk=AUC, certificates=(best,), baseline=0.5, holdout_error=0.2))
-    assert "the AUC, averaged over the tasks, is at least 0.7123" in text
+    assert "the AUC in predicting the label is at least 0.7123" in text
     assert "In every task the AUC is at least 0.6999" in text
     assert "0.8 on 24 held-out rows" in text
     assert "AUC is higher" in text

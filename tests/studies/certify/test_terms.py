@@ -18,6 +18,7 @@ from studies._certify.budget import Budget
 from studies._certify.evidence import ErcDraws, Evidence
 from studies._certify.families import deletion, pac_bayes, rademacher as margin
 from studies._certify.scoring import Measure, ScoredRows
+from studies._certify.trainer import Trainer
 
 KERNEL = "gaussian:2"
 
@@ -185,10 +186,14 @@ def test_pac_bayes_against_explicit_gaussians(monkeypatch, kind, method):
         )
     else:
         model, options = mtl_models.MultiTaskSVC(["linear", "linear"], C=3, s=3), {}
-    fits, fit = [], type(model).fit
-    monkeypatch.setattr(
-        type(model), "fit", lambda m, X, y, tasks: fits.append((fit(m, X, y, tasks=tasks), X)) or m
-    )
+    fits, fit = [], Trainer.fit
+
+    def logged_fit(*arguments, **keywords):
+        predictor = fit(*arguments, **keywords)
+        fits.append((predictor.estimator, predictor._features(tasks.X[predictor.train_rows])[0]))
+        return predictor
+
+    monkeypatch.setattr(Trainer, "fit", logged_fit)
     result = studies.certify(tasks, model, methods=[method], holdout=0, **options)
     theta = 0.8  # ceil(10 / sqrt(2)) / 10 for two equal kernels
 

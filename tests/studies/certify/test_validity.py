@@ -23,7 +23,7 @@ def draw(seed):
         y.append(np.where(rng.random(size) < positive[rows[-1]], 1, -1))
     X = POINTS[np.concatenate(rows)]
     ids = np.repeat([0, 1], SIZES)
-    return studies.Tasks(X, np.concatenate(y), ids)
+    return studies.Tasks(X, np.concatenate(y), ids, independent_rows=True)
 
 
 def true_risk(result):
@@ -34,7 +34,6 @@ def true_risk(result):
     return np.mean(risks)
 
 
-@pytest.mark.filterwarnings("ignore:.*taken as separate observations")
 def test_the_holdout_certificate_which_has_little_slack():
     model, failures = mtl_models.AverageMTL("gaussian:0.3"), 0
     for seed in range(150):
@@ -46,7 +45,7 @@ def test_the_holdout_certificate_which_has_little_slack():
 def test_random_labels_never_beat_chance():
     digits = studies.load_tasks()
     labels = np.random.default_rng(0).choice([-1, 1], len(digits.y))
-    tasks = studies.Tasks(digits.X, labels, digits.task_ids)
+    tasks = studies.Tasks(digits.X, labels, digits.task_ids, independent_rows=True)
     result = studies.certify(tasks, mtl_models.MultiTaskSVC("gaussian:1", C=100), draws=200)
     assert result.train_error == 0
     assert len(result.certificates) == 5

@@ -27,25 +27,6 @@ def test_the_clipping_is_named_wherever_the_number_goes():
     assert result.holdout_error == pytest.approx(np.mean(errors**2))
 
 
-@pytest.mark.filterwarnings("error::UserWarning")
-def test_a_range_from_the_data_that_clips_labels_warns():
-    y = X[:, 0].clip(-1, 1)
-    used = studies.certify(studies.Tasks(X, y), **QUICK).model
-    y[used.holdout_rows[:3]] = 100
-    with pytest.warns(UserWarning, match="clips 3 labels, the farthest 100.*--y-bound"):
-        result = studies.certify(studies.Tasks(X, y), **QUICK)
-    assert "clips 3 labels" in result.to_latex()
-    assert studies.certify(studies.Tasks(X, y), y_bound=100, **QUICK).best().bound > 29.9
-
-
-@pytest.mark.filterwarnings("error::UserWarning")
-def test_whole_numbers_as_a_regression_warn():
-    tasks = studies.Tasks(X, np.floor(2 * X[:, 0] + 5).clip(0, 9), np.arange(1000) % 2)
-    with pytest.warns(UserWarning, match="10 whole numbers, from 0 to 9.*--pairs.*--y-bound"):
-        studies.certify(tasks, **QUICK)
-    assert "[-9, 9]" in studies.certify(tasks, y_bound=9, **QUICK).risk
-
-
 def test_families_that_were_not_asked_for_are_not_said_not_to_apply():
     tasks, model = studies.synthetic_tasks(sizes=40), mtl_models.MultiTaskSVC("gaussian:4")
     page = studies.certify(tasks, model, **QUICK).to_html()
