@@ -4,6 +4,7 @@
 
 Each seed keeps a fifth of the rows of each task from `certify`, for the test error. The cases
 without "test" certify all rows, and show the error that the protocol itself measured.
+The rows are declared independent, so no figure speaks of a new patient or writer.
 """
 
 import argparse
@@ -62,7 +63,7 @@ def measure(name: str, seed: int) -> np.ndarray:
         test = np.concatenate([rng.permutation(own)[: len(own) // 5] for own in members])
         rest = np.setdiff1d(np.arange(len(tasks.y)), test)
         given = studies.Tasks(tasks.X[rest], tasks.y[rest], tasks.task_ids[rest])
-    result = studies.certify(given, seed=seed, jobs=1, **options)
+    result = studies.certify(given, independent_rows=True, seed=seed, jobs=1, **options)
     method = options.get("protocol") or options["tune"]
     bound = min(one.bound for one in result.certificates if one.method.startswith(method))
     seen = error(result.model, tasks, test, options) if given is not tasks else result.holdout_error

@@ -3,7 +3,7 @@
     python benchmarks/certified_risks.py landmine|gain [SEEDS]
 
 Each seed keeps 20 % of the rows for a test, and gives the rest to `studies.certify` with its
-defaults. Landmine is found through MTLBOUNDS_DATA.
+defaults. Landmine is found through MTLBOUNDS_DATA, and its rows are declared independent.
 """
 
 import os
@@ -35,7 +35,8 @@ def landmine(seed: int) -> dict[str, float]:
     tasks = studies.load_tasks(Path(os.environ["MTLBOUNDS_DATA"]) / "LandmineData.mat")
     rest, test = split(tasks, seed, np.column_stack([tasks.task_ids, tasks.y]))
     balanced, auc = (
-        studies.certify(rest, risk=risk, seed=seed, jobs=1) for risk in ("balanced-error", "auc")
+        studies.certify(rest, risk=risk, independent_rows=True, seed=seed, jobs=1)
+        for risk in ("balanced-error", "auc")
     )
     labels = balanced.model.predict(test.X, tasks=test.task_ids)
     scores = auc.model.decision_function(test.X, tasks=test.task_ids)
