@@ -6,7 +6,8 @@ from typing import Any
 
 import bounds
 from bounds.internal import OVERFLOW, Expression, in_our_symbols, keywords, needed, parse
-from mtl_models import losses, penalties
+from mtl_models import LinearMultiTaskClassifier, losses, penalties
+from mtl_models.internal import check_unmodified
 
 from ..._core.errors import InputError
 from ..._stability.models import PENALTIES, penalty_type
@@ -36,6 +37,8 @@ def _loss(bound: bounds.Bound | None, loss: str | losses.Loss | None) -> losses.
 def _models(
     bound: bounds.Bound | None, stability: Any, loss: losses.Loss, intercept: bool
 ) -> list[Model]:
+    given = stability if isinstance(stability, penalties.Penalty) else None
+    check_unmodified(LinearMultiTaskClassifier(given, loss=loss))
     covered = _COVERED[bound.model] if bound is not None and bound.model else ()
     if stability is None:
         assert bound is not None
@@ -45,7 +48,6 @@ def _models(
             )
         models = [Model(name, loss, intercept) for name in covered[:1] or PENALTIES]
         return [model for model in models if needed(bound) <= {*model.symbols}] or models
-    given = stability if isinstance(stability, penalties.Penalty) else None
     if given is not None and given.curvature(tasks_of(given) or 1) is None:
         raise InputError("the penalty must be strongly convex: only that bounds the solver's error")
     kind = penalty_type(str(stability)) if given is None else type(given)

@@ -82,7 +82,7 @@ def test_replaced_code_gets_no_constants_for_a_certificate_or_a_search(model, na
 
 
 def test_the_search_for_counterexamples_refuses_replaced_code():
-    with pytest.raises(ValueError, match=r"replaces `curvature`|no point that was tried"):
+    with pytest.raises(ValueError, match="replaces `curvature`"):
         studies.falsify("kappa^2 * Q / n0", stability=Overconfident(), budget=5)
 
 
