@@ -6,7 +6,6 @@ come from its values at the sample, and never from the formula that the estimato
 
 import contextlib
 import math
-import warnings
 from collections.abc import Iterator
 from typing import Any, cast
 
@@ -14,7 +13,7 @@ import numpy as np
 
 from rademacher import lp
 from rademacher.classes import GroupNorm
-from rademacher.internal import Array, Each, IndependentSampler, Solver, ThetaProblem
+from rademacher.internal import Array, Each, IndependentSampler, Solver, ThetaProblem, solve_quietly
 
 from .verdict import Inequality
 
@@ -115,9 +114,8 @@ def _maximisers(gains: Array, variable: Any, constraints: list, answer: Any) -> 
     points = np.ones((len(gains), answer.size))
     for point, values in zip(points, gains, strict=True):
         gain.value = values / (values.max() or 1)
-        with warnings.catch_warnings(), contextlib.suppress(cp.SolverError):
-            warnings.filterwarnings("ignore", message="Solution may be inaccurate")
-            program.solve(solver=cp.CLARABEL)
+        with contextlib.suppress(cp.SolverError):
+            solve_quietly(program)
             if answer.value is not None:
                 point[:] = np.maximum(answer.value, 0)
     return points

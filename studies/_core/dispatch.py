@@ -1,13 +1,16 @@
 """Handing items to the joblib backend in force."""
 
-import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from joblib import Parallel, delayed
 
 from .progress import unshown
+
+
+class _CancelledError(Exception):
+    """Ends joblib's generator of results."""
 
 
 @contextmanager
@@ -21,10 +24,9 @@ def dispatch(
     try:
         yield finished
     finally:
-        with warnings.catch_warnings():
-            # joblib would advise a user who pressed Ctrl-C to ask for less work.
-            warnings.filterwarnings("ignore", category=UserWarning, module="joblib")
-            finished.close()
+        # On close(), joblib would advise a user who pressed Ctrl-C to ask for less work.
+        with suppress(_CancelledError):
+            finished.throw(_CancelledError())
 
 
 def _numbered(

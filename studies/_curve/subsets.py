@@ -1,7 +1,6 @@
 """Nested random subsets of a sample: of each task's rows, of the tasks, or of the kernels."""
 
 import dataclasses
-import warnings
 from numbers import Real
 
 import numpy as np
@@ -19,6 +18,7 @@ from .._data.kernel_data import (
     GivenGrams,
     KernelData,
     Kernels,
+    _embed,
     given_class,
     kernel_data,
 )
@@ -104,11 +104,14 @@ class Subsets:
             )
         members = list(whole._members.values())
         part = whole.take(np.concatenate([members[t][index] for t, index in rows.items()]))
-        with warnings.catch_warnings():
-            if len(self.sizes) > 1:
-                warnings.filterwarnings("ignore", "the data form a single task")
-            chosen = [self._resolved[m] for m in kernels]
+        chosen = tuple(self._resolved[m] for m in kernels)
+        if len(rows) > 1 or len(self.sizes) == 1:
             return kernel_data(part, None, chosen, of=self._of, storage=storage)
+        # A single task is a point of the sweep, so kernel_data's warning of it does not apply.
+        of = given_class(self._of, 1)
+        embedding = _embed([X for X, _ in part.split(sparse=True)], chosen, of, 1, storage)
+        names = tuple(map(str, part.names))
+        return KernelData(embedding, names, tuple(map(str, chosen)), part.hash, of)
 
 
 def _part(data: Embedding, rows: dict[int, Index], kernels: Index) -> Embedding:

@@ -1,6 +1,6 @@
 """The catalogue from the shell: list it, or show, evaluate, solve and export one statement."""
 
-import warnings
+import dataclasses
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -96,13 +96,9 @@ def formula(
         answers = _answers(
             claim, options["at"], options["solve_for"], target, options["order"], options["symbols"]
         )
-        with warnings.catch_warnings():
-            # An answer has already warned if the statement is not proved where it was asked.
-            if answers:
-                warnings.simplefilter("ignore", bounds.UnprovedWarning)
-            latex = claim.latex(symbols=symbols, env=env)
-            warnings.simplefilter("ignore", bounds.UnprovedWarning)
-            bibtex = claim.bibtex()
+        # An answer has already warned if the statement is not proved where it was asked.
+        latex = (_quiet(claim) if answers else claim).latex(symbols=symbols, env=env)
+        bibtex = _quiet(claim).bibtex()
     except bounds.InputError as error:
         raise InputError(str(error)) from error
     return FormulaResult(
@@ -142,10 +138,16 @@ def _table(options: dict[str, Any], own: Mapping[str, bounds.Bound]) -> FormulaR
         text = bounds.table(claims, format=options["table"], **asked)
     except bounds.InputError as error:
         raise InputError(str(error)) from error
-    with warnings.catch_warnings(action="ignore", category=bounds.UnprovedWarning):
-        bibtex = "\n".join(dict.fromkeys(claim.bibtex() for claim in claims))
+    bibtex = "\n".join(dict.fromkeys(_quiet(claim).bibtex() for claim in claims))
     entries = tuple(map(_entry, claims))
     return FormulaResult(options=options | {"id": ids}, claims=entries, table=text, bibtex=bibtex)
+
+
+def _quiet(claim: bounds.Claim) -> bounds.Claim:
+    """A copy that exports without a warning. A filter would silence every thread."""
+    copy = dataclasses.replace(claim)
+    object.__setattr__(copy, "_warn", lambda status: None)
+    return copy
 
 
 def _entry(claim: bounds.Claim) -> Entry:
