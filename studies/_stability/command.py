@@ -27,7 +27,7 @@ from .options import linear_arguments, linear_options
     "--kappa",
     type=float,
     help="Bound on a row's norm, the constant 1 included; longer rows are clipped.  "
-    "[default: the sample maximum]",
+    "[default: the sample maximum, and no risk bounds]",
 )
 @click.option("--y-bound", type=float, metavar="B", help="Bound on |y|, needed for regression.")
 @click.option(
@@ -74,14 +74,14 @@ def command(
     from .run import stability
     from .sweep import stability_sweep
 
-    linear = linear_arguments(options)
+    tasks = source.load()
+    linear = linear_arguments(options, tasks.names)
     given = {name: value for name, value in options.items() if value is not None}
     if sweep is not None:
         if given.keys() & {"mu", "delta"}:
             raise click.UsageError("--mu and --delta do not apply to a sweep")
         over, _, values = sweep.partition("=")
         given |= {"over": over.strip(), "values": Numbers().convert(values or None, None, None)}
-    tasks = source.load()
     classes = "y_bound" not in given and has_two_classes(tasks)
     estimator = build_model(model, settings or {}, classes=classes, **linear)
     result = (stability if sweep is None else stability_sweep)(tasks, estimator, **given)

@@ -112,6 +112,7 @@ class Measurement:
             rows=tuple(rows.tolist()),
             source_rows=tuple(source_rows[rows].tolist()),
             test_points=tuple(map(tuple, points.tolist())),
+            withheld=True,
             test_labels=tuple(labels.tolist()),
             changes=tuple(changes.tolist()),
         )

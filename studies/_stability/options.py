@@ -1,6 +1,6 @@
 """The options that only the linear models have."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,13 +32,13 @@ def linear_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return command
 
 
-def linear_arguments(options: dict[str, Any]) -> dict[str, Any]:
+def linear_arguments(options: dict[str, Any], task_names: Sequence[object] = ()) -> dict[str, Any]:
     """Take those options out of `options`; the ones given, as keywords of ``build_model``."""
     from .._data.matrix_file import read_matrix
 
     taken = {name: options.pop(name) for name in ("loss", "omega", "adjacency", "fit_intercept")}
     return {
-        name: read_matrix(value) if isinstance(value, Path) else value
+        name: read_matrix(value, task_names) if isinstance(value, Path) else value
         for name, value in taken.items()
         if value is not None
     }

@@ -1,7 +1,7 @@
 """The parts of a stability result."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from .._core.result import Result
 
@@ -28,14 +28,21 @@ class Witness:
         Its label; for classes +1 is the task's larger label and -1 its smaller.
     changes : tuple of float
         Its loss under the full fit minus its loss under the reduced one.
+    withheld : bool
+        Whether JSON and CSV leave out the test points, which can equal rows of the data. It is
+        False only in results of versions up to 0.2, which stored them.
     """
 
     removed: tuple[int, ...]
     rows: tuple[int, ...]
     source_rows: tuple[int, ...]
-    test_points: tuple[tuple[float, ...], ...]
+    test_points: tuple[tuple[float, ...], ...] = field(compare=False)
     test_labels: tuple[float, ...]
     changes: tuple[float, ...]
+    withheld: bool = False
+
+    def _stored(self) -> "Witness":
+        return replace(self, test_points=()) if self.withheld else self
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,8 @@ class StabilityResult(StabilityOutcome):
     refits : int
         How many removals were tried; `exhaustive` says whether these were all distinct ones.
     single_task : SingleTaskComparison or None
-        The bounds on the risk of this learner and of independent ones.
+        The bounds on the risk of this learner and of independent ones. None unless kappa was
+        declared: one taken from the sample gives no bound on the risk.
     """
 
     study: ClassVar[str] = "stability"
@@ -67,6 +68,11 @@ class StabilityResult(StabilityOutcome):
         from .figure import draw
 
         return draw(self, ax)
+
+    def to_json(self) -> str:
+        """The result as one JSON object, without the witness's test points."""
+        stored = dataclasses.replace(self, witness=self.witness._stored())
+        return StabilityOutcome.to_json(stored)
 
     def _notes(self) -> tuple[str, ...]:
         return text.notes(self)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from mtl_models.internal import LinearMultiTask
 from rademacher.checks import check_probability
 
+from .._core.errors import InputError
 from .._core.progress import progress
 from .._data import Tasks, as_tasks
 from .comparison import check_mu, compare
@@ -47,6 +48,7 @@ def stability(
     kappa : float, optional
         The bound on the norm of a feature vector, the intercept's 1 included. Longer rows are
         clipped. By default the sample's largest norm, and the result holds for that ball only.
+        The comparison of risk bounds is then left out.
     y_bound : float
         For regression, the bound on |y|. Labels beyond it are clipped.
     convention : {"keep", "refit"}
@@ -82,6 +84,11 @@ def stability(
     delta = check_probability("delta", delta)
     sample = prepare(tasks, model, kappa, y_bound)
     scales = None if mu is None else check_mu(mu, len(tasks.sizes))
+    if mu is not None and kappa is None:
+        raise InputError(
+            "mu (--mu) is for the risk bounds, which need a kappa that is fixed without the "
+            "sample: pass kappa= (--kappa)"
+        )
     given: dict[str, Any] = {
         "kappa": None if kappa is None else sample.kappa,
         "y_bound": None if y_bound is None else sample.ball.y_bound,
@@ -95,7 +102,7 @@ def stability(
     constants, single_task = found.constants, None
     if scales is None and constants.K is not None:
         scales = 2 * np.diag(constants.K)
-    if scales is not None:
+    if scales is not None and sample.kappa_declared:
         single_task = compare(model, found.refitter, constants, scales, delta)
     return StabilityResult(
         options=plan.options(model) | given,

@@ -63,5 +63,10 @@ class StabilitySweepResult(StabilityOutcome):
 
         return draw_sweep(self, ax)
 
+    def to_json(self) -> str:
+        """The result as one JSON object, without the witnesses' test points."""
+        points = (dataclasses.replace(p, witness=p.witness._stored()) for p in self.points)
+        return StabilityOutcome.to_json(dataclasses.replace(self, points=tuple(points)))
+
     def _notes(self) -> tuple[str, ...]:
         return text.sweep_notes(self)

@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 
 _TASKS_LISTED = 8
 WITHIN_ERROR = "within solver error"
+_WITHHELD = (
+    "Test points can equal rows of the data, so JSON and CSV leave them out. In Python, a new "
+    "result has them as witness.test_points."
+)
 
 
 def model_name(result: StabilityOutcome) -> str:
@@ -132,6 +136,14 @@ def _upper_notes(result: "StabilityResult") -> Iterator[str]:
         )
 
 
+def _risk_notes(result: "StabilityResult") -> Iterator[str]:
+    if result.single_task is None and not result.kappa_declared:
+        yield (
+            "No risk bound is given, because it needs a kappa that is fixed without the sample. "
+            "Pass kappa= (--kappa) for the risk bounds of this learner and of single-task ones."
+        )
+
+
 def notes(result: "StabilityResult") -> tuple[str, ...]:
     """What the table's numbers mean, and what they rest on."""
     pairs = zip(result.tasks[:_TASKS_LISTED], result.witness.source_rows, strict=False)
@@ -141,9 +153,10 @@ def notes(result: "StabilityResult") -> tuple[str, ...]:
     return (
         _measured_note(result),
         *_upper_notes(result),
-        f"Witness: remove data rows {removed}{more}, counted from 1. The test points are in the "
-        "JSON.",
+        f"Witness: remove data rows {removed}{more}, counted from 1.",
+        _WITHHELD if result.witness.withheld else "The test points are in the JSON.",
         *_domain_notes(result),
+        *_risk_notes(result),
         *_bound_notes(result.checks, unequal),
     )
 
@@ -193,7 +206,7 @@ def html(result: "StabilityResult") -> str:
 
 def files(result: "StabilityResult") -> dict[str, str]:
     """The witness and the comparison as CSV."""
-    witness = result.witness
+    witness = result.witness._stored()
     points = pd.DataFrame(witness.test_points).rename(columns=lambda k: f"test x{k + 1}")
     head = {
         "task": result.tasks,
@@ -243,4 +256,6 @@ def sweep_notes(result: "StabilitySweepResult") -> tuple[str, ...]:
         )
     unequal = min(result.sizes) if result.over != "n0" and len(set(result.sizes)) > 1 else None
     checks = [check for point in result.points for check in point.checks]
+    if any(point.witness.withheld for point in result.points):
+        lines.append(_WITHHELD)
     return (*lines, *_domain_notes(result), *_bound_notes(checks, unequal))

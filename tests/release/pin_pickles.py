@@ -73,7 +73,7 @@ def results(classes):
     yield "curve", studies.curve(small, s=[1, 2], draws=64, jobs=1)
     yield "falsify", studies.falsify("sqrt(R/N)/T", budget=20)
     yield "formula", studies.formula("li2014.theorem10", at={"T": 8, "N": 200, "R": 1, "s": 2})
-    yield "stability", studies.stability(small, refits=5, mu=1, jobs=1)
+    yield "stability", studies.stability(small, refits=5, kappa=3, mu=1, jobs=1)
     yield "sweep", studies.stability_sweep(small, values=[4, 8], refits=5, jobs=1)
     grid = {"C": [1], "s": [2], "r": [2], "runs": 2, "jobs": 1}
     yield (

@@ -74,4 +74,4 @@ def test_a_file_that_is_no_result(tmp_path, text, cause):
 @pytest.mark.parametrize("text", ["2,0.5\n0.5,1\n", "2;0,5\r\n0,5;1\r\n", "a b\n2 0.5\n0.5 1\n"])
 def test_a_matrix_file_as_people_save_it(tmp_path, text):
     (tmp_path / "omega.csv").write_text(text)
-    assert read_matrix(tmp_path / "omega.csv").tolist() == [[2, 0.5], [0.5, 1]]
+    assert read_matrix(tmp_path / "omega.csv", ["a", "b"]).tolist() == [[2, 0.5], [0.5, 1]]

@@ -124,7 +124,8 @@ def test_a_change_with_an_unknown_error_is_not_called_a_lower_bound():
         ("two.csv --model forest", "choose from covariance", "--model covariance"),
         ("two.csv --sweep C", "choose from n0, alpha, beta", "--sweep alpha"),
         ("two.csv --sweep n0=2,9", "from 2 to 6", "--sweep n0=2,6"),
-        ("two.csv --mu 1e300", "nearer to 1", "--mu 10"),
+        ("two.csv --kappa 5 --mu 1e300", "nearer to 1", "--mu 10"),
+        ("two.csv --mu 1", "(--kappa)", "--kappa 5"),
     ],
 )
 def test_the_advice_of_a_refusal_works(run, line, advice, followed):
