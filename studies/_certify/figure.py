@@ -72,9 +72,16 @@ def draw_terms(result: "CertifyResult", ax: Axes | None) -> Axes:
     )
     of_label = "" if result.label is None else f"in predicting {result.label!r}, "
     caption = textwrap.fill(f"{of_label}on {population(result)}", 90)
-    below_the_axis = {"xycoords": ax.xaxis.label, "textcoords": "offset points", "va": "top"}
     ax.annotate(
-        caption, (0.5, 0), (0, -4), ha="center", fontsize=7, parse_math=False, **below_the_axis
+        caption,
+        (0.5, 0),
+        (0, -4),
+        xycoords=ax.xaxis.label,
+        textcoords="offset points",
+        ha="center",
+        va="top",
+        fontsize=7,
+        parse_math=False,
     )
     ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, fontsize=9)
     ax.spines[["top", "right"]].set_visible(False)
