@@ -198,7 +198,7 @@ def _trained(
 
     cuts = any(source.options.get(name) for name in ("per_class", "balance", "rows"))
     tasks = source.load(scale=False, deal=cuts)
-    linear, risk, estimator = linear_arguments(options), options["risk"], None
+    linear, risk, estimator = linear_arguments(options, tasks.names), options["risk"], None
     if model is not None or settings or kernels or linear:
         ranged = options["y_bound"] is not None or options["y_range"] is not None
         regression = ranged if risk is None else risk in REGRESSION_RISKS
