@@ -1,4 +1,4 @@
-"""Pickle models and results with what they give: ``python pin_pickles.py pickles/VERSION.zip``."""
+"""Pickle models with what they give: ``python pin_pickles.py pickles/VERSION.zip``."""
 
 import json
 import pickle
@@ -8,7 +8,9 @@ from pathlib import Path
 
 import cvxpy
 import numpy as np
-from sklearn.svm import SVC
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import mtl_models as mm
 import studies
@@ -22,6 +24,7 @@ VALUES = np.tanh(X[:, 0] + np.where(IDS == "a", 0.5, -0.5) * X[:, 1]).round(2)
 LABELS = np.where(VALUES > 0, "yes", "no")
 NEW = rng.normal(size=(6, 2)).round(2)
 FIT_ROWS = 16
+KEEPS_C_OUT = 0  # a seed with which task c stands for a new one
 
 
 def estimators():
@@ -49,6 +52,7 @@ def estimators():
         yield type(loss).__name__, mm.LinearMultiTaskClassifier(loss=loss, warm_start=True)
     for loss in (losses.Square(), losses.Absolute(), losses.EpsilonInsensitive(), losses.Huber()):
         yield type(loss).__name__, mm.LinearMultiTaskRegressor(loss=loss, warm_start=True)
+    yield "OneAgainstRest", mm.OneAgainstRest(mm.LinearMultiTaskClassifier())
     yield "cold", mm.LinearMultiTaskClassifier(fit_intercept=False)
 
 
@@ -61,31 +65,21 @@ def reports(classes, values):
     yield "svm-grid", run(classes, mm.MultiTaskSVC(["gaussian:1", "linear"]), grid={"C": [1, 10]})
     yield "ridge", run(values, mm.MultiKernelRidge(), y_bound=1)
     yield "linear", run(classes, mm.LinearMultiTaskClassifier(), kappa=2)
-    yield "linear-scale-grid", run(values, scale=True, grid={"penalty__alpha": [0.1, 1]})
-    svcs = [SVC(gamma=0.5).fit(X[task == IDS], LABELS[task == IDS]) for task in "ab"]
-    yield "svc", studies.certify_svc(svcs, classes, draws=64)
-
-
-def results(classes):
-    small = studies.Tasks(X[:FIT_ROWS], LABELS[:FIT_ROWS], IDS[:FIT_ROWS])
-    yield "audit", studies.audit()
-    yield "check", studies.check(small, s=[1, 2], draws=64, jobs=1)
-    yield "curve", studies.curve(small, s=[1, 2], draws=64, jobs=1)
-    yield "falsify", studies.falsify("sqrt(R/N)/T", budget=20)
-    yield "formula", studies.formula("li2014.theorem10", at={"T": 8, "N": 200, "R": 1, "s": 2})
-    yield "stability", studies.stability(small, refits=5, kappa=3, mu=1, jobs=1)
-    yield "sweep", studies.stability_sweep(small, values=[4, 8], refits=5, jobs=1)
-    grid = {"C": [1], "s": [2], "r": [2], "runs": 2, "jobs": 1}
-    yield (
-        "compare",
-        studies.compare(classes, methods=["group-norm", "average"], train=[0.5], **grid),
-    )
-    for path in sorted(Path(__file__).with_name("stored").glob("reproduce*.json")):
-        yield path.stem, studies.load_result(path)
+    yield "linear-scale-grid", run(values, y_bound=1, scale=True, grid={"penalty__alpha": [0.1, 1]})
+    yield "tuned-regression", run(values, y_range=(-1, 1))
+    yield "progressive", run(values, y_range=(-1, 1), protocol="progressive")
+    yield "pick-to-learn", run(classes, protocol="pick-to-learn")
+    yield "unit-rows", run(classes, tune="stability", set_aside=0.3)
+    yield "many-classes", run(studies.Tasks(X, np.digitize(VALUES, [-0.4, 0.4]), IDS), risk="error")
+    yield "outside", run(classes, make_pipeline(StandardScaler(), LogisticRegression()))
+    small = studies.Tasks(X, LABELS, np.tile(["a", "b", "c"], 20))
+    yield "new-task", run(small, mm.LinearMultiTaskClassifier(), new_tasks=0.3, seed=KEEPS_C_OUT)
 
 
 def answers(model, rows):
     methods = [m for m in ("predict", "decision_function", "score_samples") if hasattr(model, m)]
+    if getattr(model, "_classes", None) is not None:  # many classes have no certified score
+        methods = ["predict"]
     ids = IDS[: len(rows)]
     found = {name: getattr(model, name)(rows, tasks=ids).tolist() for name in methods}
     return {"X": rows.tolist(), "tasks": ids.tolist(), "answers": found}
@@ -106,14 +100,12 @@ def cases():
         yield f"estimator/{name}", model, answers(model, new) | expected
     classes, values = studies.Tasks(X, LABELS, IDS), studies.Tasks(X, VALUES, IDS)
     for name, result in reports(classes, values):
-        if result.model is not None:
-            yield f"model/{name}", result.model, answers(result.model, 2 * NEW)
-        if name in ("svm-grid", "linear", "svc"):
-            yield f"result/certify-{name}", result, json.loads(result.to_json())
-    for name, result in results(classes):
-        yield f"result/{name}", result, json.loads(result.to_json())
-    expected = {"names": list(classes.names), "sizes": np.asarray(classes.sizes).tolist()}
-    yield "tasks", classes, expected | {"hash": classes.hash}
+        expected = answers(result.model, 2 * NEW)
+        if name == "new-task":
+            adapted = result.model.for_new_task(X[:FIT_ROWS], LABELS[:FIT_ROWS])
+            rows = {"X": X[:FIT_ROWS].tolist(), "y": LABELS[:FIT_ROWS].tolist()}
+            expected["new task"] = rows | {"scores": adapted.decision_function(2 * NEW).tolist()}
+        yield f"model/{name}", result.model, expected
     splitter = TaskStratifiedKFold(3, shuffle=True, random_state=0)
     folds = [test.tolist() for _, test in splitter.split(X, LABELS, tasks=IDS)]
     yield "splitter", splitter, {"y": LABELS.tolist(), "tasks": IDS.tolist(), "folds": folds}

@@ -1,8 +1,7 @@
-"""What each release pickled still loads and gives the same answers. The archives never change."""
+"""The models that each release pickled still load and give the same answers. The archives never change."""
 
 import json
 import pickle
-import runpy
 import zipfile
 from pathlib import Path
 
@@ -13,7 +12,6 @@ from sklearn.base import clone
 from mtl_models import minmax
 
 HERE = Path(__file__).parent
-contains = runpy.run_path(str(HERE / "test_stored.py"))["contains"]
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
 
 
@@ -58,25 +56,15 @@ def test_an_estimator_fits_again_and_sets_the_same_attributes(pickled, expected)
     for model in (clone(loaded), loaded):
         model.fit(X, y, tasks=tasks)
         assert [name for name in expected["attributes"] if not hasattr(model, name)] == []
-        assert_answers(model, expected, atol=5 * model.tol**0.5)
+        tol = getattr(model, "estimator", model).tol
+        assert_answers(model, expected, atol=5 * tol**0.5)
 
 
-@each("result/")
-def test_a_result_is_whole_and_shows(pickled, expected):
-    result = pickle.loads(pickled)
-    assert contains(json.loads(result.to_json()), expected)
-    assert len(result.to_frame())
-    assert str(result)
-
-
-@each("tasks")
-def test_tasks_are_whole_and_can_be_split(pickled, expected):
-    tasks = pickle.loads(pickled)
-    assert list(tasks.names) == expected["names"]
-    assert list(tasks.sizes) == expected["sizes"]
-    assert [len(y) for _, y in tasks.split()] == expected["sizes"]
-    assert tasks.take(np.arange(len(tasks.y))).hash == expected["hash"]
-    assert tasks.describe()
+@each("model/new-task")
+def test_a_model_learns_a_new_task_as_it_did(pickled, expected):
+    task = expected["new task"]
+    adapted = pickle.loads(pickled).for_new_task(task["X"], task["y"])
+    np.testing.assert_allclose(adapted.decision_function(expected["X"]), task["scores"], atol=1e-2)
 
 
 @each("splitter")
