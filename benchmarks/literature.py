@@ -12,7 +12,7 @@ from classes import data_sets
 import rademacher
 from bounds.internal import literature
 from rademacher import classes
-from studies._data.quantities import data_quantities
+from studies._complexity.quantities import data_quantities
 
 CLASSES = {
     "erc_schatten": (classes.Schatten(1), {"p": 1}),

@@ -9,7 +9,7 @@ import numpy as np
 from mtl_models import LinearMultiTaskRegressor, TraceNorm
 from mtl_models.internal import Refitter
 
-from .._stability.constants import Array, model_constants
+from .._linear.constants import Array, model_constants
 from .cases import Replay, StoredExample
 
 

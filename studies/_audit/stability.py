@@ -14,7 +14,7 @@ from bounds.internal import paper_of
 from mtl_models.internal import penalty_of
 from mtl_models.penalties import q_bracket
 
-from .._stability.models import build_model
+from .._linear.models import build_model
 from .cases import Replay, StoredExample, agrees
 
 _TOLERANCE = 1e-5  # the error allowed to a converged fit whose gap certifies none

@@ -7,7 +7,7 @@ import mtl_models
 
 from .._core.errors import InputError
 from .._data import Tasks
-from .._stability.models import PENALTIES, build_model, has_two_classes, penalty_type
+from .._linear.models import PENALTIES, build_model, has_two_classes, penalty_type
 
 _KERNEL_MODELS = {
     "svm": "MultiTaskSVC",

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from .._complexity.kernel_options import kernel_option
 from .._core import options as shared
 from .._core.options import Numbers, Settings, input_paths
-from .._data.kernel_options import kernel_option
 from .._data.options import Source, data_options
-from .._stability.options import linear_arguments, linear_options
+from .._linear.options import linear_arguments, linear_options
 from . import protocols, tuning
 from .families import NAMES
 

@@ -12,7 +12,7 @@ from rademacher.checks import check_count
 from rademacher.internal import Embedding
 
 from .._core.errors import InputError
-from .._stability.constants import Constants
+from .._linear.constants import Constants
 from .budget import Budget
 from .own_class import OwnClass
 from .records import Certificate, Gain

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from .._core.errors import InputError
 from .._core.progress import progress
 from .._data.cells import Cells
-from .._data.files import files_tables
 from .._data.ids import repeated_ids
 from .._data.names import LABEL_NAMES, bare, listed, warn_of_lookalikes
 from .._data.options import Source
+from .._data.readers.files import files_tables
 from .._data.reading import Options, within
 from .._data.table import Roles, Table, positions, roles
 from .._data.tasks import LeftOut

@@ -11,7 +11,7 @@ from mtl_models.internal import as_csr, index_tasks, is_sparse
 
 from .._core.errors import InputError
 from .._data.selection import UnitScale
-from .._stability.constants import clip_rows
+from .._linear.constants import clip_rows
 from .scoring import Array, Index
 
 

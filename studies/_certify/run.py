@@ -22,7 +22,7 @@ from .._core.progress import progress
 from .._data import Tasks, as_tasks
 from .._data.load import filled_if_small
 from .._data.names import listed
-from .._stability.scaling import warn_if_unscaled
+from .._linear.scaling import warn_if_unscaled
 from . import families
 from .account import Account, check_methods, run_families
 from .choice import named_model, parameter

@@ -25,7 +25,7 @@ from mtl_models.kernels import resolve
 from .._core.errors import InputError
 from .._data import Tasks
 from .._data.selection import UnitScale
-from .._stability.constants import sample_kappa
+from .._linear.constants import sample_kappa
 from .labels import UNKNOWN_CODE, UNKNOWN_SIGN
 from .per_task import PerTask, takes_tasks
 from .predictor import CertifiedModel, FeatureMap

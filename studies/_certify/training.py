@@ -22,7 +22,7 @@ from mtl_models.kernels import check_gram_memory, gram_matrices
 from rademacher import Features
 from rademacher.internal import GramEmbedding, as_grams
 
-from .._stability.constants import model_constants
+from .._linear.constants import model_constants
 from .evidence import Evidence, Fitted, Missing, Prior, present
 from .own_class import own_class
 from .predictor import CertifiedModel

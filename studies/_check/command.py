@@ -6,14 +6,14 @@ from typing import Any
 
 import click
 
-from .._core import options as shared
-from .._data.kernel_options import (
+from .._complexity.kernel_options import (
     class_option,
     embedding_option,
     grams_option,
     kernel_arguments,
     kernel_or_dot_option,
 )
+from .._core import options as shared
 from .._data.options import Source, data_options
 
 

@@ -16,7 +16,7 @@ from rademacher.internal import (
     plan,
 )
 
-from .._curve.erc_bounds import ErcBounds
+from .._complexity.erc_bounds import ErcBounds
 from .convexity import SignedMeans
 from .verdict import Inequality, Property, verdict
 

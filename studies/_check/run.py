@@ -7,13 +7,19 @@ from typing import cast
 from rademacher.classes import GroupNorm
 from rademacher.internal import HypothesisClass, Simulation, plan
 
+from .._complexity.erc_bounds import ErcBounds
+from .._complexity.kernel_data import (
+    GivenClass,
+    GivenGrams,
+    Kernels,
+    kernel_data,
+    warn_if_degenerate,
+)
+from .._complexity.storage import Storage, name_of
+from .._complexity.sweep import Values, exponent_of, sweep
 from .._core.parallel import Workers
 from .._core.progress import progress
-from .._curve.erc_bounds import ErcBounds
-from .._curve.sweep import Values, exponent_of, sweep
 from .._data import Tasks
-from .._data.kernel_data import GivenClass, GivenGrams, Kernels, kernel_data, warn_if_degenerate
-from .._data.storage import Storage, name_of
 from .drawn import LEVEL, SOLVER, DrawnEnds
 from .properties import classes_around, of_group_norms
 from .result import CheckPoint, CheckResult

@@ -5,6 +5,13 @@ from typing import Any
 
 import click
 
+from .._complexity.kernel_options import (
+    class_option,
+    embedding_option,
+    grams_option,
+    kernel_arguments,
+    kernel_or_dot_option,
+)
 from .._core.definitions import definitions_option
 from .._core.options import (
     Numbers,
@@ -14,13 +21,6 @@ from .._core.options import (
     out_option,
     scheduler_option,
     seed_option,
-)
-from .._data.kernel_options import (
-    class_option,
-    embedding_option,
-    grams_option,
-    kernel_arguments,
-    kernel_or_dot_option,
 )
 from .._data.options import Source, data_options
 

@@ -13,8 +13,8 @@ from matplotlib.ticker import LogLocator, NullFormatter
 
 from bounds.internal import for_latex
 
+from .._complexity.claims import is_printed, title_of
 from .._core.exponent_axis import label_axis, line, positions
-from .claims import is_printed, title_of
 from .result import CurvePoint, CurveResult, slope_text
 
 Symbols = Mapping[str, str]

@@ -9,11 +9,11 @@ from bounds.internal import DATA_SYMBOLS, in_our_symbols, keywords, literature, 
 from rademacher.classes import GroupNorm
 from rademacher.internal import HypothesisClass
 
+from .._complexity.claims import is_listed, looks_like_id
+from .._complexity.kernel_data import KernelData
+from .._complexity.quantities import data_quantities, quantity_of
+from .._complexity.sweep import exponent_of
 from .._core.errors import InputError
-from .._data.kernel_data import KernelData
-from .._data.quantities import data_quantities, quantity_of
-from .claims import is_listed, looks_like_id
-from .sweep import exponent_of
 
 Overlay = str | bounds.Bound | bounds.Formula
 GivenOverlays = Overlay | Iterable[Overlay] | Mapping[str, Overlay]

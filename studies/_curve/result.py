@@ -232,8 +232,8 @@ class CurveResult(Result):
         import pandas as pd
         from rich.console import Group
 
+        from .._complexity.claims import is_printed, is_related_work
         from .._core.tables import cell, terminal_table
-        from .claims import is_printed, is_related_work
 
         def shown(point: CurvePoint, claim: str) -> str:
             status = point.statuses.get(claim, "proved")

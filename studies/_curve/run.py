@@ -9,11 +9,9 @@ from rademacher import Estimate
 from rademacher.classes import GroupNorm
 from rademacher.internal import MAX_NODES, HypothesisClass, Simulation, Solver, plan
 
-from .._core.errors import InputError
-from .._core.parallel import Workers
-from .._core.progress import progress
-from .._data import Tasks
-from .._data.kernel_data import (
+from .._complexity.claims import is_listed, is_printed
+from .._complexity.erc_bounds import ErcBounds
+from .._complexity.kernel_data import (
     GivenClass,
     GivenGrams,
     KernelData,
@@ -21,13 +19,15 @@ from .._data.kernel_data import (
     kernel_data,
     warn_if_degenerate,
 )
-from .._data.storage import Storage, name_of
-from .claims import is_listed, is_printed
-from .erc_bounds import ErcBounds
+from .._complexity.storage import Storage, name_of
+from .._complexity.sweep import exponent_of, sweep
+from .._core.errors import InputError
+from .._core.parallel import Workers
+from .._core.progress import progress
+from .._data import Tasks
 from .overlays import GivenOverlays, Overlays, symbols_at
 from .result import CurvePoint, CurveResult
 from .subsets import SIZES, Subsets
-from .sweep import exponent_of, sweep
 from .trends import trends
 
 _DEFAULT_S = (1, 1.05, 1.1, 1.2, 1.3, 1.5, 1.75, 2, 2.5, 3, 4, 6, 10, math.inf)

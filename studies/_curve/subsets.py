@@ -11,9 +11,7 @@ from rademacher import Features
 from rademacher.checks import check_count
 from rademacher.internal import Embedding, GramEmbedding
 
-from .._core.errors import InputError
-from .._data import Tasks, as_tasks
-from .._data.kernel_data import (
+from .._complexity.kernel_data import (
     GivenClass,
     GivenGrams,
     KernelData,
@@ -22,8 +20,10 @@ from .._data.kernel_data import (
     given_class,
     kernel_data,
 )
-from .._data.storage import STORED, Storage
-from .sweep import Values, listed
+from .._complexity.storage import STORED, Storage
+from .._complexity.sweep import Values, listed
+from .._core.errors import InputError
+from .._data import Tasks, as_tasks
 
 SIZES = {"N": "rows in the smallest task", "T": "tasks", "M": "kernels"}
 _DEFAULT_POINTS = 6

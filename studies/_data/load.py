@@ -12,12 +12,12 @@ from mtl_models.internal import is_sparse
 from .._core.errors import InputError
 from .._core.progress import progress
 from . import limits
-from .files import files_tasks
-from .frames import DIGIT_PAIRS, digits_table, frame_table
 from .names import Names
+from .readers.files import files_tasks
+from .readers.frames import DIGIT_PAIRS, digits_table, frame_table
+from .readers.tabular import tables_tasks
 from .reading import DEFAULT_ENCODING, Options
 from .selection import Pairs, select
-from .tabular import tables_tasks
 from .tasks import Tasks
 
 if TYPE_CHECKING:

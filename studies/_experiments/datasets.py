@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from .._core.errors import InputError
 from .._data import Tasks, load_tasks
-from .._data.matlab import read_matlab
+from .._data.readers.matlab import read_matlab
 from .._data.reading import parsed_as, within
 from .._data.selection import select
 from .published import SHAPES

@@ -13,9 +13,9 @@ from rademacher import Features
 from rademacher.classes import GroupNorm
 from rademacher.internal import HypothesisClass
 
+from .._complexity.kernel_data import GivenClass, given_class
+from .._complexity.quantities import QUANTITIES, data_quantities, quantity_of
 from .._core.errors import InputError
-from .._data.kernel_data import GivenClass, given_class
-from .._data.quantities import QUANTITIES, data_quantities, quantity_of
 from .computed import Computed, examples
 from .conjecture import Function
 from .domain import AXES

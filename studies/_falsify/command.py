@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
+from .._complexity.kernel_options import class_option
 from .._core.definitions import definitions_option
 from .._core.options import emit, json_option, out_option, seed_option
-from .._data.kernel_options import class_option
 
 
 @click.command()

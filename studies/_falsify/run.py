@@ -9,10 +9,10 @@ import bounds
 from rademacher.checks import check_count
 from rademacher.classes import GroupNorm
 
+from .._complexity.claims import looks_like_id
+from .._complexity.kernel_data import GivenClass, given_class
 from .._core.errors import InputError
 from .._core.progress import progress
-from .._curve.claims import looks_like_id
-from .._data.kernel_data import GivenClass, given_class
 from .class_conjecture import ClassConjecture
 from .conjecture import Conjecture, is_about_group_norms, look_up
 from .gram_search import GramSearch

@@ -8,7 +8,7 @@ import click
 from .._core import options as shared
 from .._core.options import Numbers, Settings, emit
 from .._data.options import Source, data_options
-from .options import linear_arguments, linear_options
+from .._linear.options import linear_arguments, linear_options
 
 
 @click.command("stability")
@@ -70,7 +70,7 @@ def command(
 
     Without DATA it runs on the built-in digits. The exit status is 1 if a bound is violated.
     """
-    from .models import build_model, has_two_classes
+    from .._linear.models import build_model, has_two_classes
     from .run import stability
     from .sweep import stability_sweep
 

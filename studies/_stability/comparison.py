@@ -14,8 +14,8 @@ from mtl_models.internal import FixedCovariance, LinearMultiTask, Refitter, pena
 from mtl_models.penalties import TaskCovariance
 
 from .._core.errors import InputError
-from .constants import Array, Constants, model_constants
-from .printed import printed_bounds, printed_sigma
+from .._linear.constants import Array, Constants, model_constants
+from .._linear.printed import printed_bounds, printed_sigma
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from mtl_models.internal import Refitter, is_sparse, task_products
 
-from .constants import Array
-from .points import Ball
+from .._linear.constants import Array
+from .._linear.points import Ball
 from .sparse_gradients import SparseGradients
 
 Removal = tuple[int, ...]

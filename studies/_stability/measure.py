@@ -19,11 +19,11 @@ from rademacher.checks import check_count
 from .._core.errors import InputError
 from .._core.parallel import Workers
 from .._core.result import plain
-from .constants import Constants, model_constants
+from .._linear.constants import Constants, model_constants
+from .._linear.points import Ball, worst_points
+from .._linear.printed import printed_bounds
 from .forecast import Removal
 from .outcome import UNDER_REFIT, VIOLATED, Check, Witness, is_resolved, reported, verdict
-from .points import Ball, worst_points
-from .printed import printed_bounds
 from .sample import ClippedSample
 from .search import Refit, refit, search
 from .upper_end import upper_end

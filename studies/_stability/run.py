@@ -12,12 +12,12 @@ from rademacher.checks import check_probability
 from .._core.errors import InputError
 from .._core.progress import progress
 from .._data import Tasks, as_tasks
+from .._linear.scaling import warn_if_unscaled
 from .comparison import check_mu, compare
 from .measure import Plan, measure
 from .outcome import VIOLATED, ModelConstants
 from .result import StabilityResult
 from .sample import default_model, prepare
-from .scaling import warn_if_unscaled
 
 
 @progress("Measuring stability")

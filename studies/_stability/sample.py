@@ -24,8 +24,8 @@ from rademacher.checks import check_positive
 from .._core.errors import InputError
 from .._data import Tasks
 from .._data.load import filled_if_small
-from .constants import Array, clip_rows, feature_radius, sample_kappa
-from .points import Ball
+from .._linear.constants import Array, clip_rows, feature_radius, sample_kappa
+from .._linear.points import Ball
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from mtl_models.internal import Refitter, row_keys, with_column
 from .._core.errors import InputError
 from .._core.parallel import Workers
 from .._core.progress import progress
-from .constants import Array
+from .._linear.constants import Array
+from .._linear.points import Ball, worst_points
 from .forecast import Forecast, Removal, forecasts
-from .points import Ball, worst_points
 from .upper_end import UpperEnd
 
 _CHEAP_REMOVALS, _CHEAP_ENTRIES = 2000, 10_000

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from mtl_models.internal import Matrix, Refitter, scale_rows, squared_lengths, task_scores
 
-from .constants import Array
-from .points import Ball
+from .._linear.constants import Array
+from .._linear.points import Ball
 
 
 @dataclass(frozen=True)

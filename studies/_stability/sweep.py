@@ -14,10 +14,10 @@ from rademacher.checks import check_positive
 from .._core.errors import InputError
 from .._core.progress import progress
 from .._data import Tasks, as_tasks
+from .._linear.scaling import warn_if_unscaled
 from .measure import Plan, measure
 from .outcome import VIOLATED
 from .sample import ClippedSample, default_model, prepare
-from .scaling import warn_if_unscaled
 from .sweep_result import StabilitySweepResult, SweepPoint
 
 

@@ -16,9 +16,9 @@ from scipy.optimize import minimize_scalar
 from mtl_models import losses
 from mtl_models.internal import Refitter, enclosures, is_sparse
 
-from .constants import Array, Constants
+from .._linear.constants import Array, Constants
+from .._linear.points import Ball, change_ceilings
 from .forecast import Removal
-from .points import Ball, change_ceilings
 
 _MOST_WORK = 5e7  # rows refined, times the entries of their task: a few seconds
 _FEWEST_ROWS = 8  # of each task, however large it is

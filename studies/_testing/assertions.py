@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from mtl_models.losses import Loss
     from mtl_models.penalties import Penalty
 
+    from .._complexity.kernel_data import GivenClass
     from .._data import Tasks
-    from .._data.kernel_data import GivenClass
 
 
 def _ends(value: Any) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -104,7 +104,7 @@ def assert_erc_at_most(
     >>> assert_erc_at_most(1.0, [np.eye(4)], s=2)
     """
     __tracebackhide__ = True
-    from .._data.kernel_data import given_class
+    from .._complexity.kernel_data import given_class
 
     if (s is None) == (of is None):
         raise InputError("name the class by either s or of")

@@ -196,7 +196,7 @@ def penalties(*models: str) -> "SearchStrategy[Penalty]":
     >>> find(penalties("squared-trace"), lambda penalty: penalty.alpha > penalty.beta).beta <= 1
     True
     """
-    from .._stability.models import PENALTIES, penalty_type
+    from .._linear.models import PENALTIES, penalty_type
 
     st, names = _strategies(), [name for name in PENALTIES if name != "graph"]
     weights = st.integers(-4, 4).map(lambda power: 2.0**power)

@@ -9,7 +9,7 @@ import pytest
 import bounds
 import studies
 from rademacher import Features
-from studies._data.quantities import data_quantities
+from studies._complexity.quantities import data_quantities
 
 OWN = ("li2014", "zhang2015", "mtlbounds", "bousquet2002")
 LISTED = [b for b in bounds.catalog() if isinstance(b, bounds.Bound) and not b.id.startswith(OWN)]

@@ -10,7 +10,7 @@ from scipy import sparse
 import studies
 from mtl_models.kernels import gram_matrices
 from studies._cli.main import main
-from studies._data import kernel_data, storage
+from studies._complexity import kernel_data, storage
 
 LIMIT = "MTLBOUNDS_MEMORY_GIB"
 X = np.random.default_rng(0).normal(size=(500, 4))

@@ -20,8 +20,8 @@ from studies._certify import dependence
 from studies._certify.families import pac_bayes
 from studies._data import limits, selection
 from studies._data.selection import UnitScale
+from studies._linear.points import Ball
 from studies._stability.forecast import forecasts
-from studies._stability.points import Ball
 
 RNG = np.random.default_rng(0)
 X = RNG.random((240, 30)) * (RNG.random((240, 30)) < 0.2)

@@ -12,7 +12,7 @@ import numpy as np
 
 import bounds
 
-from ..._stability.constants import Constants
+from ..._linear.constants import Constants
 from ..budget import Budget, certificate, evaluate
 from ..evidence import Evidence, Setting, present
 from ..records import Certificate, Skipped

@@ -12,7 +12,7 @@ from scipy.special import ndtr
 
 import bounds
 
-from ..._stability.constants import Constants
+from ..._linear.constants import Constants
 from ..budget import Budget, certificate, evaluate
 from ..records import Certificate
 from ..scoring import Array, ScoredRows

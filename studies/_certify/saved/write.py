@@ -17,7 +17,7 @@ from mtl_models.internal import (
     support_vectors,
 )
 
-from ..._stability.constants import feature_radius
+from ..._linear.constants import feature_radius
 from ..predictor import CertifiedModel
 from ..protocols.averaged import Averaged
 from .arrays import row_arrays

@@ -24,7 +24,7 @@ from mtl_models.internal import (
 
 from ..._core.errors import InputError
 from ..._data.limits import check_filling
-from ..._stability.constants import Constants, model_constants, sample_kappa
+from ..._linear.constants import Constants, model_constants, sample_kappa
 from ..budget import evaluate
 from ..evidence import Evidence, Missing, present
 from ..families import stability, stability_pac_bayes

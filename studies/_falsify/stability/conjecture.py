@@ -10,7 +10,7 @@ from mtl_models import LinearMultiTaskClassifier, losses, penalties
 from mtl_models.internal import check_unmodified
 
 from ..._core.errors import InputError
-from ..._stability.models import PENALTIES, penalty_type
+from ..._linear.models import PENALTIES, penalty_type
 from ..conjecture import Function
 from .instance import Instance, Model, tasks_of
 

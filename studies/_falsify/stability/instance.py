@@ -13,10 +13,10 @@ from mtl_models import LinearMultiTaskRegressor, losses, penalties
 from mtl_models.internal import FixedCovariance, LinearMultiTask, fit_counted
 
 from ..._core.errors import InputError
-from ..._stability.constants import Array, Constants, feature_radius, model_constants
-from ..._stability.models import PENALTIES
-from ..._stability.points import Ball, worst_points
-from ..._stability.printed import printed_sigma
+from ..._linear.constants import Array, Constants, feature_radius, model_constants
+from ..._linear.models import PENALTIES
+from ..._linear.points import Ball, worst_points
+from ..._linear.printed import printed_sigma
 
 MOST_TASKS, MOST_ROWS, MOST_FEATURES = 32, 10_000, 8
 _TOL = 1e-13  # the error of a change grows with the root of the gap

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._stability.constants import Array
+from ..._linear.constants import Array
 from .conjecture import StabilityConjecture
 from .instance import MOST_FEATURES, MOST_ROWS, MOST_TASKS, Instance, Model, tasks_of
 

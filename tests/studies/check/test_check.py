@@ -12,7 +12,7 @@ from rademacher._supremum import ThetaProblem
 from rademacher._supremum.closed import value_at
 from studies._check import drawn
 from studies._check.verdict import verdict
-from studies._curve.erc_bounds import ErcBounds
+from studies._complexity.erc_bounds import ErcBounds
 
 pytestmark = pytest.mark.filterwarnings("ignore:nearly")
 

@@ -13,7 +13,7 @@ import studies
 from studies._core import tables
 from studies._core.files import write_atomically
 from studies._core.options import Numbers, Settings
-from studies._data.matrix_file import read_matrix
+from studies._data.readers.matrix_file import read_matrix
 
 OPTION_TEXT = st.text("0123456789.,=e-+ infa_C") | st.text()
 

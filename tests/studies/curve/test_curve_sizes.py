@@ -17,8 +17,8 @@ import studies
 from mtl_models.kernels import gram_matrices
 from rademacher import Features
 from studies._cli.main import main
+from studies._complexity.storage import Storage
 from studies._curve.subsets import Subsets
-from studies._data.storage import Storage
 
 ROWS = np.random.default_rng(0).normal(0.5, 1, (18, 3))
 TASKS = studies.Tasks(ROWS, np.resize([1, -1], 18), np.repeat([0, 1, 2], 6))

@@ -17,8 +17,9 @@ import pytest
 from scipy import io
 
 from studies import InputError, Tasks, load_tasks
-from studies._data import array_files, as_tasks, files, limits, load_grams
+from studies._data import as_tasks, limits, load_grams
 from studies._data.options import data_options
+from studies._data.readers import array_files, files
 
 X = np.array([[0.5, 3], [1.25, 2], [1200.5, 0], [0.125, 7]])
 Y = np.array([0, 0, 1, 1])

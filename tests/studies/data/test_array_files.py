@@ -11,8 +11,8 @@ from scipy import io, sparse
 
 from studies import InputError, load_tasks
 from studies._data import limits, load_grams
-from studies._data.matlab import matlab_sizes
-from studies._data.matrix_file import read_matrix
+from studies._data.readers.matlab import matlab_sizes
+from studies._data.readers.matrix_file import read_matrix
 
 XS = [np.array([[200, 2, 3]], dtype=np.uint8), np.arange(15.0).reshape(5, 3)]
 YS = [np.array([[1.0]]), np.array([[1.0, -1, 1, -1, 1]]).T]

@@ -8,7 +8,8 @@ import python_calamine
 from sklearn.datasets import dump_svmlight_file
 
 from studies import InputError, load_tasks
-from studies._data import limits, sheet_extent, text
+from studies._data import limits
+from studies._data.readers import sheet_extent, text
 
 ARFF = """% lakes
 @relation lakes
@@ -67,7 +68,7 @@ def test_hidden_sheets_are_read_only_by_name(workbook):
 )
 def test_a_far_cell_is_refused_before_its_sheet_is_read(cell, place, workbook, rows, monkeypatch):
     monkeypatch.setattr(sheet_extent, "_CHUNK", 50)
-    monkeypatch.setattr("studies._data.sheets._values", None)
+    monkeypatch.setattr("studies._data.readers.sheets._values", None)
     with pytest.raises(InputError, match=f"'lakes' reaches to row {place}, but only 21 cells"):
         load_tasks(workbook(lakes=[*rows, {cell: "note"}]))
 

@@ -10,8 +10,8 @@ import pytest
 
 import studies
 from mtl_models.internal import Refitter
-from studies._stability.constants import model_constants
-from studies._stability.models import build_model
+from studies._linear.constants import model_constants
+from studies._linear.models import build_model
 
 FILE = json.loads((resources.files("bounds") / "_papers/zhang2015/examples.json").read_text())
 CASES = {case["id"]: case for case in FILE["cases"]}

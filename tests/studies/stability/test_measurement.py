@@ -7,8 +7,8 @@ from hypothesis import given, strategies as st
 import mtl_models as mm
 import studies
 from mtl_models import losses
-from studies._stability.models import PENALTIES, build_model
-from studies._stability.points import Ball, worst_points
+from studies._linear.models import PENALTIES, build_model
+from studies._linear.points import Ball, worst_points
 
 LOSSES = ["hinge", "logistic", "square", "absolute", "epsilon_insensitive", "huber"]
 

@@ -15,7 +15,7 @@ from mtl_models import (
 )
 from mtl_models.internal import replaced_member
 from studies import Tasks, testing
-from studies._stability.constants import model_constants
+from studies._linear.constants import model_constants
 
 TASKS = Tasks([[1], [-1]] * 4, [1, -1, 1, -1, 1, -1, -1, 1], [0] * 8)
 

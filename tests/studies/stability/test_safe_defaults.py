@@ -9,7 +9,7 @@ from click.testing import CliRunner
 import mtl_models as mm
 import studies
 from studies._cli.main import main
-from studies._data.matrix_file import read_matrix
+from studies._data.readers.matrix_file import read_matrix
 
 OMEGA = "3,1,0\n1,2,0.5\n0,0.5,1\n"
 X = np.random.default_rng(0).normal(size=(12, 2))

@@ -13,8 +13,8 @@ import mtl_models as mm
 import studies
 from mtl_models.internal import Refitter
 from studies._cli.main import main
+from studies._linear.scaling import warn_if_unscaled
 from studies._stability import search
-from studies._stability.scaling import warn_if_unscaled
 
 Classifier = mm.LinearMultiTaskClassifier
 X = np.random.default_rng(0).normal(size=(12, 2))

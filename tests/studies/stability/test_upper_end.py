@@ -17,9 +17,9 @@ from mtl_models._linear.solvers.problem import bracket
 from mtl_models.internal import Refitter, enclosures
 from studies._audit import square_loss
 from studies._audit.cases import stored_examples
+from studies._linear.constants import model_constants
+from studies._linear.points import Ball, change_ceilings
 from studies._stability import upper_end as module
-from studies._stability.constants import model_constants
-from studies._stability.points import Ball, change_ceilings
 from studies._stability.sample import prepare
 from studies._stability.search import refit
 from studies._stability.upper_end import upper_end

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from .._core.terminal import say
-from .options import Source
+from .._data.options import Source
 
 EMBEDDINGS = ("auto", "stored", "tiles", "landmarks")
 
@@ -53,8 +53,8 @@ def kernel_arguments(
         return {"tasks": source.load(), "kernels": kernels or None}
     if source.path is not None or source.options or set(kernels) - {"precomputed"}:
         raise click.UsageError("--grams takes the place of DATA, the data options and --kernel")
-    from . import load_grams
-    from .names import counted
+    from .._data import load_grams
+    from .._data.names import counted
 
     names, matrices = load_grams(grams)
     rows = sum(matrix.shape[-1] for matrix in matrices)

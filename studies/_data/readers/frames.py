@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.errors import InputError
-from .limits import MAX_ARRAY_BYTES, check_bytes, check_values
-from .reading import parsed_as
-from .table import Table
+from ..._core.errors import InputError
+from ..limits import MAX_ARRAY_BYTES, check_bytes, check_values
+from ..reading import parsed_as
+from ..table import Table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,11 +10,11 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.errors import InputError
-from .cells import is_value
-from .names import LABEL_NAMES, TASK_NAMES, bare, counted, items
-from .reading import Options
-from .table import Table
+from ..._core.errors import InputError
+from ..cells import is_value
+from ..names import LABEL_NAMES, TASK_NAMES, bare, counted, items
+from ..reading import Options
+from ..table import Table
 
 Rows = dict[int, list[str]]
 """The rows that are not empty, by their number in the file, with cells stripped of spaces."""

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from mtl_models.internal import stack_rows
 
-from .._core.errors import InputError
+from ..._core.errors import InputError
+from ..names import Names, items
+from ..union import Piece
 from .array_files import Variable
-from .names import Names, items
-from .union import Piece
 
 
 def axis_names(given: Names) -> list[str]:

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from .._core.errors import InputError
-from .cells import Cells
-from .ids import id_columns
-from .limits import check_values
-from .names import listed
-from .reading import Options, within
-from .table import Roles, Table, roles
-from .tasks import Tasks
-from .union import Piece, part_ids, several_targets, union
+from ..._core.errors import InputError
+from ..cells import Cells
+from ..ids import id_columns
+from ..limits import check_values
+from ..names import listed
+from ..reading import Options, within
+from ..table import Roles, Table, roles
+from ..tasks import Tasks
+from ..union import Piece, part_ids, several_targets, union
 
 
 def tables_tasks(tables: Mapping[str, Table], options: Options) -> Tasks:

@@ -25,7 +25,7 @@ from rademacher.internal import (
 
 from .._core.errors import InputError
 from .._core.result import hash_arrays
-from . import Tasks, as_tasks
+from .._data import Tasks, as_tasks
 from .storage import STORED, Storage, footprint, storage_notes
 
 Kernels = str | Kernel | Iterable[str | Kernel]

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.errors import InputError
+from ..._core.errors import InputError
+from ..limits import MAX_ARRAY_BYTES, check_bytes, dense
+from ..names import listed, natural_order
+from ..reading import check_file, within
 from .array_files import Variable, read_variables, variable_sizes
-from .limits import MAX_ARRAY_BYTES, check_bytes, dense
-from .names import listed, natural_order
-from .reading import check_file, within
 
 
 def load_grams(path: str | os.PathLike[str]) -> tuple[tuple[str, ...], list[NDArray[Any]]]:

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.errors import InputError
+from ..._core.errors import InputError
+from ..cells import Cells
+from ..limits import dense
+from ..reading import Options
+from ..table import Table
 from .array_files import affordable, read_variables, variable_sizes
-from .cells import Cells
 from .files import files_tables
-from .limits import dense
-from .reading import Options
-from .table import Table
 
 _ARRAY_FILES = {".npy": "npz", ".npz": "npz", ".mat": "mat"}
 

@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 
 from mtl_models.internal import is_sparse
 
-from .._core.errors import InputError
-from .limits import MAX_ARRAY_BYTES, MAX_VALUES, check_bytes, check_total, dense
+from ..._core.errors import InputError
+from ..limits import MAX_ARRAY_BYTES, MAX_VALUES, check_bytes, check_total, dense
+from ..names import listed
+from ..reading import parsed_as
 from .matlab import matlab_sizes, read_matlab
-from .names import listed
-from .reading import parsed_as
 
 Variable = NDArray[Any] | list[NDArray[Any]]
 

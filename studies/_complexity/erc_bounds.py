@@ -8,8 +8,8 @@ import rademacher
 from rademacher.classes import GroupNorm
 from rademacher.internal import HypothesisClass
 
-from .._data.kernel_data import KernelData
 from .claims import status_of
+from .kernel_data import KernelData
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from pathlib import PurePosixPath
 from xml.etree import ElementTree
 
-from .._core.errors import InputError
-from .limits import check_values
+from ..._core.errors import InputError
+from ..limits import check_values
 
 _ALWAYS_READ = 2**20  # cells, of 32 bytes each in calamine
 _MOST_CELLS_PER_VALUE = 16

@@ -7,14 +7,14 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from .._core.errors import InputError
-from .cells import is_value
+from ..._core.errors import InputError
+from ..cells import is_value
+from ..limits import MAX_SHEET_BYTES, check_bytes
+from ..names import counted, items, listed, matches
+from ..reading import Options, parsed_as, within
+from ..table import Table
 from .layout import Rows, find_table
-from .limits import MAX_SHEET_BYTES, check_bytes
-from .names import counted, items, listed, matches
-from .reading import Options, parsed_as, within
 from .sheet_extent import check_extent, check_ods, check_xlsx
-from .table import Table
 
 
 def sheet_tables(path: Path, options: Options) -> dict[str, Table]:

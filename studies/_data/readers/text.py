@@ -12,11 +12,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from .._core.errors import InputError
+from ..._core.errors import InputError
+from ..limits import MAX_TABLE_BYTES, check_bytes
+from ..reading import Options, parsed_as
+from ..table import Table
 from .layout import Rows, find_table
-from .limits import MAX_TABLE_BYTES, check_bytes
-from .reading import Options, parsed_as
-from .table import Table
 
 COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .limits import check_total
+from ..limits import check_total
 
 _HEADER_BYTES = 128
 _COMPRESSED = 15

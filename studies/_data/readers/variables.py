@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 
 from mtl_models.internal import is_sparse
 
-from .._core.errors import InputError
+from ..._core.errors import InputError
+from ..ids import IdColumn, id_columns
+from ..limits import check_rows, check_values, dense
+from ..names import LABEL_NAMES, TASK_NAMES, Names, bare, items, listed, matches, natural_order
+from ..reading import Options, within
+from ..table import Table, kept_features
+from ..union import Piece, part_ids, several_targets, union
 from .array_files import Variable
-from .ids import IdColumn, id_columns
-from .limits import check_rows, check_values, dense
-from .names import LABEL_NAMES, TASK_NAMES, Names, bare, items, listed, matches, natural_order
 from .pages import axis_names, class_pages, pages
-from .reading import Options, within
-from .table import Table, kept_features
 from .tabular import tables_piece
-from .union import Piece, part_ids, several_targets, union
 
 _USUAL_NAMES = {
     "features": {"x", "feature", "features", "data", "fea", "input", "inputs"},

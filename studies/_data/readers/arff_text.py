@@ -8,10 +8,10 @@ import re
 
 import numpy as np
 
-from .._core.errors import InputError
-from .limits import check_values
-from .reading import parsed_as
-from .table import Table
+from ..._core.errors import InputError
+from ..limits import check_values
+from ..reading import parsed_as
+from ..table import Table
 
 _TOKEN = re.compile(
     r"""(%.*)|(

@@ -8,20 +8,20 @@ from pathlib import Path
 
 from mtl_models.internal import compact
 
-from .._core.errors import InputError
+from ..._core.errors import InputError
+from ..limits import MAX_ARRAY_BYTES, MAX_TABLE_BYTES, MAX_VALUES, check_total
+from ..names import counted, items, listed, natural_order
+from ..reading import Options, check_file, within
+from ..table import Table
+from ..tasks import Tasks
+from ..union import Piece, part_ids, union
 from .arff_text import arff_table
 from .array_files import affordable, read_variables, variable_sizes
 from .frames import parquet_table
 from .libsvm_text import is_libsvm, libsvm_piece
-from .limits import MAX_ARRAY_BYTES, MAX_TABLE_BYTES, MAX_VALUES, check_total
-from .names import counted, items, listed, natural_order
-from .reading import Options, check_file, within
 from .sheets import sheet_tables
-from .table import Table
 from .tabular import tables_piece
-from .tasks import Tasks
 from .text import COMPRESSED, delimited_table, read_text
-from .union import Piece, part_ids, union
 from .variables import variables_piece
 
 _SUFFIXES = {

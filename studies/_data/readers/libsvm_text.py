@@ -6,11 +6,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from .._core.errors import InputError
-from .limits import check_sparse
-from .reading import Options, parsed_as, within
-from .table import kept_features
-from .union import Piece, part_ids, several_targets, union
+from ..._core.errors import InputError
+from ..limits import check_sparse
+from ..reading import Options, parsed_as, within
+from ..table import kept_features
+from ..union import Piece, part_ids, several_targets, union
 
 _SEVERAL_LABELS = re.compile(r"(?m)^[ \t]*\d+,\d")
 

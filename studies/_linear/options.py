@@ -34,7 +34,7 @@ def linear_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def linear_arguments(options: dict[str, Any], task_names: Sequence[object] = ()) -> dict[str, Any]:
     """Take those options out of `options`; the ones given, as keywords of ``build_model``."""
-    from .._data.matrix_file import read_matrix
+    from .._data.readers.matrix_file import read_matrix
 
     taken = {name: options.pop(name) for name in ("loss", "omega", "adjacency", "fit_intercept")}
     return {

@@ -1,0 +1,1 @@
+"""What stability, certify, falsify and audit share: the linear models and their constants."""
