@@ -2,9 +2,12 @@ from . import testing as testing
 from ._audit.cases import Replay as Replay
 from ._audit.result import AuditedClaim as AuditedClaim, AuditResult as AuditResult
 from ._audit.run import audit as audit
-from ._certify.elsewhere import certify_margins as certify_margins, certify_svc as certify_svc
-from ._certify.predictions import certify_predictions as certify_predictions
 from ._certify.predictor import CertifiedModel as CertifiedModel
+from ._certify.pretrained.margins import (
+    certify_margins as certify_margins,
+    certify_svc as certify_svc,
+)
+from ._certify.pretrained.predictions import certify_predictions as certify_predictions
 from ._certify.records import (
     Assumption as Assumption,
     Certificate as Certificate,
@@ -19,10 +22,7 @@ from ._certify.records import (
     Skipped as Skipped,
     TaskBound as TaskBound,
 )
-from ._certify.result import (
-    CertifyResult as CertifyResult,
-    GridSetting as GridSetting,
-)
+from ._certify.report.result import CertifyResult as CertifyResult, GridSetting as GridSetting
 from ._certify.run import certify as certify
 from ._certify.saved import load_model as load_model
 from ._check.result import CheckPoint as CheckPoint, CheckResult as CheckResult

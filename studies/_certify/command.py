@@ -13,11 +13,11 @@ from .._core import options as shared
 from .._core.options import Numbers, Settings, input_paths
 from .._data.options import Source, data_options
 from .._linear.options import linear_arguments, linear_options
-from . import protocols, tuning
-from .families import NAMES
+from . import protocols, tuners as tuning
+from .proofs.families import NAMES
 
 if TYPE_CHECKING:
-    from .result import CertifyResult
+    from .report.result import CertifyResult
 
 _WITHOUT_EFFECT = ("--out", "--save-model", "--jobs", "--scheduler")
 
@@ -166,7 +166,7 @@ def command(
     Without DATA it runs on the built-in digits. With --out it writes HTML and LaTeX too, and the
     certified model if that holds no rows of the data.
     """
-    from .saved.output import check_model_file, emit_with_model
+    from .report.model_file import check_model_file, emit_with_model
 
     context, column = click.get_current_context(), options.pop("predictions")
     if save_model is not None:
@@ -192,8 +192,8 @@ def _trained(
     kernels: tuple[str, ...],
     **options: Any,
 ) -> "CertifyResult":
-    from .choice import named_model
-    from .question import REGRESSION_RISKS
+    from .learners.choice import named_model
+    from .plan import REGRESSION_RISKS
     from .run import certify
 
     cuts = any(source.options.get(name) for name in ("per_class", "balance", "rows"))
@@ -215,8 +215,8 @@ def _trained(
 def _predicted(
     context: click.Context, source: Source, column: str, options: dict[str, Any]
 ) -> "CertifyResult":
-    from .predictions_file import certify_file
-    from .question import declared_range
+    from .plan import declared_range
+    from .pretrained.predictions_file import certify_file
 
     applicable = ("risk", "per_task", "against", "delta", "choices", "independent_rows", "positive")
     kept = {name: options.pop(name) for name in applicable}

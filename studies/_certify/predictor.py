@@ -12,7 +12,7 @@ from mtl_models.internal import as_csr, index_tasks, is_sparse
 from .._core.errors import InputError
 from .._data.selection import UnitScale
 from .._linear.constants import clip_rows
-from .scoring import Array, Index
+from .rows.scored import Array, Index
 
 
 @dataclass(frozen=True)

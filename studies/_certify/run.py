@@ -23,31 +23,23 @@ from .._data import Tasks, as_tasks
 from .._data.load import filled_if_small
 from .._data.names import listed
 from .._linear.scaling import warn_if_unscaled
-from . import families
-from .account import Account, check_methods, run_families
-from .choice import named_model, parameter
-from .dependence import refuse_dependence, signs_of_dependence
-from .evidence import ErcDraws, Evidence, Fitted
-from .outside import outside_assumptions, outside_provisos
-from .per_task import PerTask
-from .preparation import Prepared, prepare
-from .printed import printed_value
-from .question import (
-    HOLDOUT,
-    REGRESSION_RISKS,
-    SET_ASIDE,
-    Question,
-    declared_range,
-    usable,
-    usual_risk,
-)
+from .learners.choice import named_model, parameter
+from .learners.per_task import PerTask
+from .learners.scikit_learn import outside_assumptions, outside_provisos
+from .learners.trainer import is_ours
+from .plan import HOLDOUT, REGRESSION_RISKS, SET_ASIDE, Question, declared_range, usable, usual_risk
+from .proofs import families
+from .proofs.evidence import ErcDraws, Evidence, Fitted
+from .proofs.printed import printed_value
+from .proofs.prove import Account, check_methods, run_families
+from .protocols.holdout import Outcome, Route
+from .protocols.preparation import Prepared, prepare
 from .records import Assumption, Printed, fixed_in_advance
-from .result import CertifyResult, GridSetting, report
-from .routes import Outcome, Route
-from .rows import members
+from .report.result import CertifyResult, GridSetting, report
+from .rows.dependence import refuse_dependence, signs_of_dependence
+from .rows.sampling import members
+from .rows.scored import BY_CLASS
 from .saved import model_hash, saving_note
-from .scoring import BY_CLASS
-from .trainer import is_ours
 
 _FOR_PREDICTIONS = ("per_task", "delta", "choices", "seed", "positive", "independent_rows")
 _WITHOUT_TRAINING = ("risk", "y_range", "y_bound", "against", *_FOR_PREDICTIONS)
@@ -309,7 +301,7 @@ def _check_choices(asked: Question, tunable: bool, grid: bool, methods: Sequence
 def _of_predictions(
     tasks: Tasks, given: dict[str, Any], span: tuple[float, float] | None, by_class: bool
 ) -> CertifyResult:
-    from .predictions import certify_columns, checked_columns
+    from .pretrained.predictions import certify_columns, checked_columns
 
     for name, option in inspect.signature(certify).parameters.items():
         applies = name in (*_WITHOUT_TRAINING, "tasks", "predictions", "fixed_class_counts")

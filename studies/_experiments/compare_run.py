@@ -7,7 +7,7 @@ from typing import Any
 
 from rademacher.checks import check_count, check_probability
 
-from .._certify.dependence import refuse_dependence, signs_of_dependence
+from .._certify.rows.dependence import refuse_dependence, signs_of_dependence
 from .._core.parallel import Workers
 from .._core.progress import progress
 from .._data import Tasks, as_tasks

@@ -16,8 +16,8 @@ from mtl_models import _rows, internal
 from mtl_models.internal import Refitter
 from rademacher import Features, _pairings
 from studies import InputError, Tasks, load_tasks
-from studies._certify import dependence
-from studies._certify.families import pac_bayes
+from studies._certify.proofs.families import pac_bayes
+from studies._certify.rows import dependence
 from studies._data import limits, selection
 from studies._data.selection import UnitScale
 from studies._linear.points import Ball

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..scoring import Array, Index
+from ..rows.scored import Array, Index
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from scipy.special import logsumexp
 
 from ..._core.errors import InputError
 from ..._core.progress import progress
-from ..budget import Budget, certificate, evaluate
+from ..proofs.budget import Budget, certificate, evaluate
 from ..records import Assumption, Certificate
-from ..scoring import Array, Index
+from ..rows.scored import Array, Index
 
 NAME = "pick-to-learn"
 FORMULA = "mtlbounds.pick_to_learn"

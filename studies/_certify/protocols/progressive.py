@@ -13,9 +13,9 @@ import numpy as np
 
 from ..._core.errors import InputError
 from ..._core.progress import progress
-from ..budget import Budget, certificate, evaluate
+from ..proofs.budget import Budget, certificate, evaluate
 from ..records import Assumption, Certificate
-from ..scoring import Array, Index
+from ..rows.scored import Array, Index
 
 NAME = "progressive"
 FORMULA = "mtlbounds.progressive"

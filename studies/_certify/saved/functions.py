@@ -13,7 +13,7 @@ from mtl_models.internal import (
 )
 from mtl_models.kernels import gram_matrices
 
-from ..scoring import Array, Index
+from ..rows.scored import Array, Index
 from .arrays import Folder
 
 

@@ -17,7 +17,7 @@ from mtl_models.internal import as_csr, is_sparse, row_lengths, scale_rows
 from ..._core.errors import InputError
 from ..._data.selection import UnitScale
 from ..predictor import _positions
-from ..scoring import Array, Index
+from ..rows.scored import Array, Index
 from .arrays import NAMES, Folder
 from .functions import KINDS
 from .seal import MARK, is_sealed

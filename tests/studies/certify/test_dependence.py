@@ -9,7 +9,7 @@ from scipy import sparse
 
 import studies
 from studies import InputError, Tasks, load_tasks
-from studies._certify.dependence import refuse_dependence, signs_of_dependence
+from studies._certify.rows.dependence import refuse_dependence, signs_of_dependence
 from studies._data.ids import repeated_ids
 from studies._data.readers.frames import frame_table
 

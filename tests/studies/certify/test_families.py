@@ -10,10 +10,10 @@ import pytest
 import bounds
 import mtl_models
 import studies
-from studies._certify import account, families
-from studies._certify.budget import Budget
-from studies._certify.evidence import ErcDraws, Evidence
-from studies._certify.scoring import Measure, ScoredRows
+from studies._certify.proofs import families, prove as account
+from studies._certify.proofs.budget import Budget
+from studies._certify.proofs.evidence import ErcDraws, Evidence
+from studies._certify.rows.scored import Measure, ScoredRows
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*taken as separate observations")
 each_family = pytest.mark.parametrize("name", families.NAMES)

@@ -10,9 +10,9 @@ from sklearn.linear_model import LogisticRegression
 import studies
 from mtl_models import LinearMultiTaskClassifier, MeanRegularised, MultiTaskSVC
 from studies import InputError, Tasks, certify
-from studies._certify import limits, routes
-from studies._certify.protocols import pick_to_learn, progressive
-from studies._certify.trainer import Trainer
+from studies._certify.learners.trainer import Trainer
+from studies._certify.proofs import limits
+from studies._certify.protocols import holdout as routes, pick_to_learn, progressive
 
 CLASSES = studies.synthetic_tasks(sizes=[40] * 3)
 NUMBERS = studies.synthetic_tasks(sizes=[15] * 3, kind="regression")

@@ -8,9 +8,9 @@ import pytest
 from mpmath import mp
 from scipy import optimize, stats
 
-from studies._certify import limits
-from studies._certify.budget import Budget
-from studies._certify.limits import Units
+from studies._certify.proofs import limits
+from studies._certify.proofs.budget import Budget
+from studies._certify.proofs.limits import Units
 
 
 def share(delta, count=1):

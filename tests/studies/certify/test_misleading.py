@@ -21,9 +21,9 @@ from mtl_models import (
     MultiTaskSVC,
 )
 from studies import InputError, Tasks, certify, certify_predictions
-from studies._certify import summary
 from studies._certify.command import command
-from studies._certify.routes import Route
+from studies._certify.protocols.holdout import Route
+from studies._certify.report import summary
 
 GAIN = {"against": "independent", "methods": ["holdout"]}
 

@@ -8,11 +8,11 @@ import rademacher
 import studies
 from mtl_models import LinearMultiTaskClassifier, penalties
 from rademacher import Features, classes
-from studies._certify.budget import Budget
-from studies._certify.evidence import ErcDraws, Evidence, Fitted
-from studies._certify.families import rademacher as family
-from studies._certify.own_class import OwnClass, own_class
-from studies._certify.scoring import Measure, ScoredRows
+from studies._certify.proofs.budget import Budget
+from studies._certify.proofs.evidence import ErcDraws, Evidence, Fitted
+from studies._certify.proofs.families import rademacher as family
+from studies._certify.proofs.penalty_class import OwnClass, own_class
+from studies._certify.rows.scored import Measure, ScoredRows
 
 TASKS, ROWS, WIDTH, SHIFT = 40, 120, 30, 3.0
 

@@ -11,11 +11,11 @@ from sklearn import metrics
 
 import studies
 from studies import certify_predictions
-from studies._certify import account, families
-from studies._certify.evidence import ErcDraws, Evidence, Rival
-from studies._certify.predictions_file import certify_file
-from studies._certify.result import report
-from studies._certify.scoring import Measure, ScoredRows
+from studies._certify.pretrained.predictions_file import certify_file
+from studies._certify.proofs import families, prove as account
+from studies._certify.proofs.evidence import ErcDraws, Evidence, Rival
+from studies._certify.report.result import report
+from studies._certify.rows.scored import Measure, ScoredRows
 from studies._data.options import Source
 
 RNG = np.random.default_rng(0)

@@ -9,7 +9,7 @@ import pytest
 from scipy.optimize import brentq
 
 import studies
-from studies._certify.budget import Budget
+from studies._certify.proofs.budget import Budget
 from studies._certify.protocols import pick_to_learn as pick, progressive
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

@@ -9,7 +9,7 @@ from rich.console import Console
 
 import mtl_models
 import studies
-from studies._certify.summary import upward
+from studies._certify.report.summary import upward
 from studies._cli.main import main
 
 AWKWARD = ["<script>alert(1)</script>", "=SUM(A1) [red]$x_1$ & \\end"]

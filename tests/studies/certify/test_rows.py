@@ -12,7 +12,7 @@ from sklearn.svm import SVC
 
 import mtl_models
 import studies
-from studies._certify import dependence
+from studies._certify.rows import dependence
 from studies._cli.main import main
 
 QUICK = {"methods": ["holdout"], "jobs": 1}

@@ -7,8 +7,8 @@ from sklearn.tree import DecisionTreeClassifier
 import mtl_models as mm
 import studies
 from mtl_models.internal import Basis, SharedRidge, SharedRidgeClassifier
+from studies._certify.learners.trainer import Trainer
 from studies._certify.saved import model_bytes
-from studies._certify.trainer import Trainer
 
 rng = np.random.default_rng(0)
 X, IDS = rng.normal(size=(240, 3)) * [1, 10, 0.1], np.tile(["b", "é", "a"], 80)

@@ -12,8 +12,8 @@ import pytest
 import mtl_models as mm
 import studies
 from mtl_models.internal import Basis, SharedRidge
+from studies._certify.learners.trainer import Trainer
 from studies._certify.saved import report_files, rows_held
-from studies._certify.trainer import Trainer
 
 rng = np.random.default_rng(0)
 X, IDS = rng.normal(size=(240, 3)), rng.permutation(["a", "b"] * 120)

@@ -12,10 +12,10 @@ from scipy import optimize, special, stats
 import bounds
 import mtl_models as mm
 import studies
-from studies._certify import training
-from studies._certify.families.stability_pac_bayes import gibbs_errors
-from studies._certify.scoring import ScoredRows
-from studies._certify.tuning.search import Request, tune
+from studies._certify.learners import kernel as training
+from studies._certify.proofs.families.stability_pac_bayes import gibbs_errors
+from studies._certify.rows.scored import ScoredRows
+from studies._certify.tuners.search import Request, tune
 from studies._cli.main import main
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import studies
-from studies._certify import summary
 from studies._certify.records import ClassBound, Gain, NewTask, TaskBound
-from studies._certify.result import AUC
+from studies._certify.report import summary
+from studies._certify.report.result import AUC
 
 OLD = studies.load_result(Path(__file__).parents[2] / "release/stored/certify.json")
 FULL = replace(

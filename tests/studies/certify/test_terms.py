@@ -14,11 +14,11 @@ import rademacher
 import studies
 from mtl_models.internal import svm_distance
 from mtl_models.kernels import gram_matrices
-from studies._certify.budget import Budget
-from studies._certify.evidence import ErcDraws, Evidence
-from studies._certify.families import deletion, pac_bayes, rademacher as margin
-from studies._certify.scoring import Measure, ScoredRows
-from studies._certify.trainer import Trainer
+from studies._certify.learners.trainer import Trainer
+from studies._certify.proofs.budget import Budget
+from studies._certify.proofs.evidence import ErcDraws, Evidence
+from studies._certify.proofs.families import deletion, pac_bayes, rademacher as margin
+from studies._certify.rows.scored import Measure, ScoredRows
 
 KERNEL = "gaussian:2"
 

@@ -10,9 +10,9 @@ import mtl_models
 import rademacher
 import studies
 from mtl_models.internal import Basis, SharedRidge
-from studies._certify.evidence import Evidence, Fitted
-from studies._certify.scoring import ScoredRows
-from studies._certify.tuning.search import Request, rival, tune
+from studies._certify.proofs.evidence import Evidence, Fitted
+from studies._certify.rows.scored import ScoredRows
+from studies._certify.tuners.search import Request, rival, tune
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

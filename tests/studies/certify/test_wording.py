@@ -5,7 +5,7 @@ import pytest
 
 import mtl_models
 import studies
-from studies._certify.budget import Budget, certificate
+from studies._certify.proofs.budget import Budget, certificate
 
 QUICK = {"methods": ["holdout"], "jobs": 1}
 RNG = np.random.default_rng(0)

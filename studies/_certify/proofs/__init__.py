@@ -1,0 +1,1 @@
+"""Every share of delta is spent in this folder."""

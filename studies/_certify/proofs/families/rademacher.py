@@ -1,0 +1,175 @@
+"""The Rademacher margin certificate.
+
+The norm and the bias of a trained model depend on the data, so each is rounded up to a fixed grid
+and the grid point is paid for. Only f_t / gamma_t enters, so the margins gamma_t are free.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+import rademacher
+from rademacher import lp
+
+from ...records import Certificate, MarginPoint
+from ...rows.scored import Array, ramp
+from ..budget import Budget, certificate
+from ..evidence import ErcDraws, Evidence, Fitted, Setting, present
+from ..penalty_class import OwnClass
+
+name = "rademacher"
+S_GRID = (1, 1.2, 1.5, 2, 3, 5, 10, math.inf)
+NORM_START, NORM_RATIO, BIAS_STEP = 0.1, 1.05, 0.1
+_STEPS = {"Monte Carlo": 0.1, "margin theorem": 0.9}
+_GRID_ROUNDING = 1e-9  # relative; the logarithm must not round a value down to a grid point
+_LEAST_RELATIVE_NORM = 1e-9  # keeps the logarithm of a zero norm finite
+_NODES = 30
+_SWEEPS = 3
+
+
+def why_not(setting: Setting) -> str | None:
+    return setting.holdout_only or setting.lacks("fitted")
+
+
+def _erc_bounds(
+    fitted: Fitted, grid: tuple[float, ...], draws: ErcDraws, budget: Budget
+) -> tuple[list[float], str, Budget]:
+    """Bounds on the ERC at radius 1, how they were found, and what they leave of `budget`.
+
+    There is one for each s, and then one for the model's own class if it has one.
+    """
+    data, weights = fitted.embedding, fitted.train.weights
+    if fitted.train.by_class:
+        data = data.reweighted([len(weights) * len(own) * own for own in weights])
+    method = "trace" if draws.count else "best"
+    found = [rademacher.upper_bound(data, s=s, r=fitted.r, method=method) for s in grid]
+    if fitted.own:
+        found.append(rademacher.upper_bound(data, of=fitted.own.of))
+    if not draws.count:
+        return found, "a deterministic bound", budget
+    estimates = rademacher.erc_curve(
+        data,
+        s=grid,
+        r=fitted.r,
+        draws=draws.count,
+        seed=draws.seed,
+        sampler="iid",
+        validate=False,
+        max_nodes=_NODES,
+        jobs=draws.jobs,
+    )
+    if fitted.own:
+        options: dict[str, Any] = {"draws": draws.count, "seed": draws.seed, "jobs": draws.jobs}
+        estimates.append(rademacher.erc(data, of=fitted.own.of, sampler="iid", **options))
+    drawn, rest = (budget.split("steps of the proof", _STEPS, step) for step in _STEPS)
+    found = [min(b, e.confidence_limit(drawn.share)) for b, e in zip(found, estimates, strict=True)]
+    source = f"a confidence limit from {draws.count:,} independent draws"
+    return found, f"{source}, which took {_STEPS['Monte Carlo']:.0%} of the share", rest
+
+
+class _Slopes:
+    """A search for the 1 / gamma_t that make the bound least. Any outcome is valid."""
+
+    def __init__(self, fitted: Fitted, norms: Array, biases: Array, n_eff: float) -> None:
+        train = fitted.train
+        typical = float(np.mean([np.abs(margins).mean() for margins in train.margins])) or 1.0
+        self.typical = typical
+        self.options = np.append(0, 2.0 ** np.arange(-5, 10, 0.125)) / typical
+        self.ramps = np.array(
+            [
+                [weights @ ramp(slope * margins) for slope in self.options]
+                for weights, margins in zip(train.weights, train.margins, strict=True)
+            ]
+        )
+        self.norms, self.bias_costs = norms, 2 * np.abs(biases) / math.sqrt(n_eff)
+
+    def empirical(self, slopes: Array) -> float:
+        """The mean ramp loss, interpolated between the options."""
+        pairs = zip(slopes, self.ramps, strict=True)
+        return sum(float(np.interp(slope, self.options, ramps)) for slope, ramps in pairs)
+
+    def _values(self, choices: np.ndarray, s: float, erc: float) -> Array:
+        slopes = self.options[choices]
+        empirical = self.ramps[np.arange(len(self.norms)), choices].sum(axis=-1)
+        complexity = erc * lp.norm(slopes * self.norms, p=s)
+        return empirical + complexity + lp.norm(slopes * self.bias_costs, p=2)
+
+    def best(self, s: float, erc: float) -> Array:
+        """Descend one task at a time, from the best common slope or common scaled norm."""
+        steps, last = np.arange(len(self.options)), len(self.options) - 1
+        relative = np.maximum(self.norms / (self.norms.max() or 1), _LEAST_RELATIVE_NORM)
+        shifts = np.rint(8 * np.log2(np.median(relative) / relative)).astype(int)
+        starts = np.clip(np.vstack([steps[:, None] + 0 * shifts, steps[:, None] + shifts]), 0, last)
+        choice = starts[self._values(starts, s, erc).argmin()]
+        moves = np.array([0, -8, -4, -2, -1, 1, 2, 4, 8])
+        for _ in range(_SWEEPS):
+            for t in range(len(choice)):
+                trials = np.tile(choice, (len(moves), 1))
+                trials[:, t] = np.clip(choice[t] + moves, 0, last)
+                choice = trials[self._values(trials, s, erc).argmin()]
+        return self.options[choice]
+
+
+def _round_up(norm: float, bias: float | None, budget: Budget) -> tuple[float, float, Budget]:
+    """The next grid values, and their share."""
+    j = math.ceil(math.log(max(norm * (1 + _GRID_ROUNDING) / NORM_START, 1), NORM_RATIO))
+    x, budget = NORM_START * NORM_RATIO**j, budget.split("grid points of the norm", math.inf, j)
+    if bias is None:
+        return x, 0.0, budget
+    k = math.ceil(bias * (1 + _GRID_ROUNDING) / BIAS_STEP)
+    return x, BIAS_STEP * k, budget.split("grid points of the bias", math.inf, k)
+
+
+def certify(evidence: Evidence, budget: Budget) -> list[Certificate | MarginPoint]:
+    """The best certificate over a list of s and the model's own class, and the bound at each s."""
+    fitted, measure = present(evidence.fitted), evidence.measure
+    train, norms = fitted.train, fitted.task_norms(fitted.theta)
+    grid = S_GRID if len(norms) > 1 else (2.0,)
+    tried = [*grid, fitted.own] if fitted.own else list(grid)
+    budget = budget.split("classes" if fitted.own else "values of s", len(tried))
+    ercs, source, budget = _erc_bounds(fitted, grid, evidence.draws, budget)
+    n_eff = 1 / sum(float(weights @ weights) for weights in train.weights)
+    biases = np.zeros(len(norms)) if fitted.biases is None else fitted.biases
+    search = _Slopes(fitted, norms, biases, n_eff) if measure.kind == "error" else None
+    found, starts = [], [np.full(len(norms), 1 / search.typical)] if search else []
+    for kind, erc in zip(tried, ercs, strict=True):
+        if search is None:
+            slopes, losses = np.full(len(norms), measure.lipschitz), train.losses(measure)
+        else:
+            if isinstance(kind, OwnClass):
+                slopes = kind.best_slopes(search.empirical, erc, starts)
+            else:
+                slopes = search.best(kind, erc)
+                starts.append(slopes)
+            losses = [ramp(u * margins) for u, margins in zip(slopes, train.margins, strict=True)]
+        if isinstance(kind, OwnClass):
+            radius, label = kind.radius(slopes), f"The model's own class, {kind.of},"
+        else:
+            radius, label = float(lp.norm(slopes * norms, p=kind)), f"s = {kind:g}"
+        bias = None if fitted.biases is None else float(lp.norm(slopes * biases, p=2))
+        x, beta, own = _round_up(radius, bias, budget)
+        inputs = {"R_emp": train.mean(losses), "x": x, "erc": erc, "beta": beta}
+        inputs |= {"n_eff": max(n_eff, 1), "weight": own.weight / own.count, "delta": own.delta}
+        details = (
+            f"{label} is the best of {len(tried)}, and the grid points of norm and bias have the "
+            f"weight {own.weight:.2g}.",
+            f"The ERC at radius 1 is at most {erc:.4g}, by {source}.",
+        )
+        terms = {"empirical": inputs["R_emp"], "complexity": x * erc}
+        terms |= {} if bias is None else {"bias": 2 * beta / math.sqrt(n_eff)}
+        found.append(
+            certificate(
+                name,
+                "mtlbounds.margin",
+                inputs,
+                terms=terms,
+                rest="confidence",
+                scale=measure.scale,
+                budget=own,
+                details=details,
+            )
+        )
+    along = zip(grid, ercs, found, strict=False)
+    points = [MarginPoint(s=float(s), erc=erc, bound=one.bound) for s, erc, one in along]
+    return [min(found, key=lambda one: one.bound), *points]

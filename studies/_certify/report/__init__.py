@@ -1,0 +1,1 @@
+"""The report in every format. Nothing is proved here."""

@@ -1,0 +1,115 @@
+"""The figures of a generalization report."""
+
+import math
+import textwrap
+from typing import TYPE_CHECKING
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..._core.exponent_axis import label_axis, positions
+from ..._core.tables import cell
+from .summary import baseline_name, is_auc, population, risk_name, scored_name, upward
+
+if TYPE_CHECKING:
+    from .result import CertifyResult
+
+COLOURS = {
+    "empirical": "#0072B2",
+    "complexity": "#E69F00",
+    "bias": "#009E73",
+    "solver": "#CC79A7",
+    "confidence": "#999999",
+}
+
+
+def _baseline_label(result: "CertifyResult") -> str:
+    return baseline_name(result).removeprefix("the ")
+
+
+def colours(result: "CertifyResult") -> dict[str, str]:
+    """The colour of each term of the report, whatever its name."""
+    columns = list(result.to_frame())
+    return {name: COLOURS.get(name, "#56B4E9") for name in columns[1 : columns.index("bound")]}
+
+
+def reach(result: "CertifyResult") -> float:
+    """Where the bars are cut off: no risk exceeds its scale, so longer ones say nothing more."""
+    # The stability theorems bound a sum over the tasks, and their scale divides by the number.
+    scales = (
+        one.scale * (len(result.tasks) if one.method.startswith("stability") else 1)
+        for one in result.certificates
+    )
+    scale = max(scales, default=1.0)
+    longest = max([*result.to_frame()["bound"], result.baseline or 0])
+    return min(1.1 * longest, scale) or scale
+
+
+def draw_terms(result: "CertifyResult", ax: Axes | None) -> Axes:
+    """Stacked bars, one per certificate."""
+    frame, limit = result.to_frame().replace(math.inf, 1e300), reach(result)
+    if ax is None:
+        ax = plt.subplots(figsize=(8, 2.1 + 0.4 * len(frame)), layout="constrained")[1]
+    places, left = np.arange(len(frame)), np.zeros(len(frame))
+    for name, colour in colours(result).items():
+        widths = np.minimum(frame[name].fillna(0).to_numpy(float), limit - left)
+        bars = ax.barh(places, widths, left=left, color=colour, label=name, height=0.65)
+        if result.printed is not None:
+            bars[-1].set_alpha(0.4)
+        left += widths
+    for place, (bound, kind) in enumerate(result.to_frame()[["bound", "kind"]].to_numpy()):
+        ax.text(1.05 * limit, place, f"{cell(upward(bound))}  {kind}", va="center", fontsize=9)
+    if len(cut := places[frame["bound"] > limit]):
+        ends = np.full(len(cut), 1.02 * limit)
+        ax.plot(ends, cut, "k>", ms=7, clip_on=False, label="the bar goes on")
+    if result.baseline is not None:
+        ax.axvline(result.baseline, color="k", ls="--", lw=1, label=_baseline_label(result))
+    ax.set_yticks(places, frame["method"])
+    ax.set(xlim=(0, limit), ylim=(len(frame) - 0.4, -0.6))
+    ax.set_xlabel(
+        textwrap.fill(f"bound on {'' if is_auc(result) else 'the '}{risk_name(result)}", 60)
+    )
+    of_label = "" if result.label is None else f"in predicting {result.label!r}, "
+    caption = textwrap.fill(f"{of_label}on {population(result)}", 90)
+    ax.annotate(
+        caption,
+        (0.5, 0),
+        (0, -4),
+        xycoords=ax.xaxis.label,
+        textcoords="offset points",
+        ha="center",
+        va="top",
+        fontsize=7,
+        parse_math=False,
+    )
+    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, fontsize=9)
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def draw_margins(result: "CertifyResult", ax: Axes) -> None:
+    """The distribution of the margins, or of the residuals."""
+    histogram = result.margins
+    for counts, label, style in [
+        (histogram.train, "training rows", {"fill": True, "color": "#9ecae1"}),
+        (histogram.holdout, f"{scored_name(result)} rows", {"color": "#D55E00", "lw": 1.5}),
+    ]:
+        if sum(counts):
+            ax.stairs(np.divide(counts, sum(counts)), histogram.edges, label=label, **style)  # type: ignore[arg-type]
+    ax.axvline(0, color="k", lw=0.8)
+    label = "residual f(x) - y" if result._regression else "margin y f(x)"
+    ax.set(xlabel=label, ylabel="share of rows")
+    ax.legend(frameon=False)
+
+
+def draw_along_s(result: "CertifyResult", ax: Axes) -> None:
+    """The margin certificate of the one trained model, with its norm measured at each s."""
+    x = positions(point.s for point in result.along_s)
+    ax.plot(x, [point.bound for point in result.along_s], "o-", color="#0072B2", label="proved")
+    if result.baseline is not None:
+        ax.axhline(result.baseline, color="k", ls="--", lw=1, label=_baseline_label(result))
+    label_axis(ax)
+    ax.set_ylabel("Rademacher bound")
+    ax.set_ylim(0, 1.05 * ax.get_ylim()[1])
+    ax.legend(frameon=False)

@@ -1,0 +1,262 @@
+"""What a report says to a reader who knows no learning theory, the same in every format."""
+
+from decimal import ROUND_CEILING, Context, Decimal
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from ..._core.tables import cell
+from ..._data.names import counted
+
+if TYPE_CHECKING:
+    from .result import CertifyResult
+
+_CLASSES_SHOWN = 4
+_RIVALS = {"independent": "learning each task alone", "constant": "a constant for each task"}
+
+
+def upward(bound: float) -> float:
+    """`bound` to four significant digits, never below itself."""
+    return float(Context(prec=4, rounding=ROUND_CEILING).create_decimal_from_float(bound))
+
+
+def downward(bound: float) -> float:
+    """`bound` to four significant digits, never above itself."""
+    return 0.0 - upward(-bound)
+
+
+def is_auc(result: "CertifyResult") -> bool:
+    return result.risk.startswith("1 - AUC")
+
+
+def baseline_name(result: "CertifyResult") -> str:
+    if is_auc(result):
+        return "guessing"
+    return "the best constant" if result._regression else "the majority class"
+
+
+def risk_name(result: "CertifyResult") -> str:
+    """The exact risk. A result of version 0.1 has its clipping among the assumptions only."""
+    unnamed = result._regression and "clipped" not in result.risk
+    return result.risk + unnamed * " with labels and predictions clipped"
+
+
+def scored_name(result: "CertifyResult") -> str:
+    """What the rows of `holdout_error` are."""
+    return "scored" if _is_progressive(result) else "held-out"
+
+
+def _is_progressive(result: "CertifyResult") -> bool:
+    return any(one.method == "progressive" for one in result.certificates)
+
+
+def _quantity(result: "CertifyResult") -> str:
+    if is_auc(result):
+        return "AUC"
+    return result._regression * "clipped " + result.risk.partition(" with ")[0]
+
+
+def _limit(result: "CertifyResult", bound: float) -> str:
+    """A bound on the risk, in the terms in which people quote it."""
+    if is_auc(result):
+        return f"at least {max(Decimal(0), 1 - Decimal(repr(upward(bound)))):f}"
+    return f"at most {cell(upward(bound))}"
+
+
+def _value(result: "CertifyResult", risk: float) -> str:
+    return cell(1 - risk if is_auc(result) else risk)
+
+
+def headline(result: "CertifyResult") -> str:
+    """The guarantee in a few words."""
+    best = result.best()
+    if best is None:
+        return "No certificate"
+    name = _quantity(result)
+    return f"{name[0].upper()}{name[1:]} {_limit(result, best.bound)}"
+
+
+def verdict(result: "CertifyResult") -> str:
+    """What the report proves, and of which rows."""
+    best = result.best()
+    if best is None:
+        return "No certificate could be given."
+    name = "AUC" if is_auc(result) else risk_name(result)
+    if result.clipped_labels:
+        name += f" (which changes {counted(result.clipped_labels, 'label')} here)"
+    label = "the label" if result.label is None else repr(result.label)
+    text = (
+        f"With probability at least {1 - result.delta:.10g}, the {name} in predicting {label} is "
+        f"{_limit(result, best.bound)}"
+    )
+    if is_auc(result):
+        text += f" (1 minus the bound {cell(upward(best.bound))})"
+    text += f" on {population(result)}."
+    if best.informative is False and result.baseline is not None:
+        text += (
+            f" That is uninformative: {baseline_name(result)} has "
+            f"{_value(result, result.baseline)}."
+        )
+    return text
+
+
+def population(result: "CertifyResult") -> str:
+    """The rows that the report speaks of. The results of version 0.1 do not store them."""
+    return result.population or "new rows drawn like the certified ones"
+
+
+def meaning(result: "CertifyResult") -> str:
+    """The risk and the probability, in everyday words."""
+    risk = {
+        "error": "The error is the share of wrong answers.",
+        "balanced error": "The balanced error is the share of wrong answers if all classes of a "
+        "task were equally common.",
+        "AUC": "The AUC is the chance that a positive row scores above a negative one.",
+    }.get(_quantity(result), "")
+    return (
+        f"{risk} If the assumptions hold, at most {100 * result.delta:.10g}% of samples like this "
+        "one give a report in which any guarantee is false. Measured figures are no guarantees."
+    ).strip()
+
+
+def doubts(result: "CertifyResult") -> tuple[str, ...]:
+    """Where the data speak against an assumption."""
+    return tuple(f"Warning: {one.text}" for one in result.assumptions if one.doubted)
+
+
+def facts(result: "CertifyResult") -> dict[str, list[str]]:
+    """The sentences that stand under the verdict, by their heading."""
+    found = {
+        "Predictor": _predictor(result),
+        "Baseline": [_baseline(result)],
+        "Measured": _measured(result),
+        "Errors by class": _classes(result),
+        "Worst task": _worst_task(result),
+        "Gain": _gain(result),
+        "New task": _new_task(result),
+        "Assumed, not checked": [
+            one.text for one in result.assumptions if one.status == "declared" and not one.doubted
+        ],
+    }
+    return {heading: lines for heading, lines in found.items() if lines}
+
+
+def _sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:].removesuffix('.')}."
+
+
+def _predictor(result: "CertifyResult") -> list[str]:
+    model = result.options.get("model", "that was given")
+    lines = [_sentence(result.predictor or f"the model {model}") + " A refit is not covered."]
+    if result.model_note:
+        lines.append(result.model_note)
+    if result.model_hash:
+        lines.append(f"As a file it has the SHA-256 {result.model_hash}.")
+    return lines
+
+
+def _baseline(result: "CertifyResult") -> str:
+    if result.baseline is None:
+        return "Without labels there is no majority class to compare with."
+    if is_auc(result):
+        return f"Guessing has an AUC of {_value(result, result.baseline)}."
+    own = "each task's " if len(result.tasks) > 1 else "the "
+    answer = baseline_name(result).removeprefix("the ")
+    return f"Always answering with {own}{answer} has {cell(result.baseline)}, as measured."
+
+
+def _measured(result: "CertifyResult") -> list[str]:
+    parts = [
+        f"{_value(result, risk)} on {sum(sizes):,} {name} rows"
+        for risk, sizes, name in [
+            (result.train_error, result.sizes, "training"),
+            (result.holdout_error, result.holdout_sizes, scored_name(result)),
+        ]
+        if risk is not None
+    ]
+    flattering = " Training rows flatter a model." * (result.holdout_error is None)
+    if any(one.method == "pick-to-learn" for one in result.certificates):
+        flattering = " These are no fair sample: the model saw them, and picked the hard ones."
+    return [f"{is_auc(result) * 'AUC '}{', '.join(parts)}.{flattering}"] if parts else []
+
+
+def _classes(result: "CertifyResult") -> list[str]:
+    """The worst classes first. A class's error is a mean over the tasks that have it."""
+    if result.per_class:
+        lines = [
+            f"Class {one.label}: at most {cell(upward(one.bound))} (measured "
+            f"{cell(one.measured)} on {counted(one.rows, 'row')})."
+            for one in sorted(result.per_class, key=lambda one: -one.bound)
+        ]
+    else:
+        held = result.holdout_error is not None
+        seen: dict[str, list[tuple[float, int]]] = {}
+        for row in result.errors:
+            error, rows = (row.holdout, row.holdout_rows) if held else (row.train, row.train_rows)
+            if row.label is not None and error is not None:
+                seen.setdefault(row.label, []).append((error, rows))
+        means = {label: fmean(error for error, _ in parts) for label, parts in seen.items()}
+        noun = "held-out row" if held else "training row"
+        lines = [
+            f"Class {label}: measured {cell(means[label])} on "
+            f"{counted(sum(rows for _, rows in seen[label]), noun)}."
+            for label in sorted(means, key=lambda label: -means[label])
+        ]
+    if len(lines) > _CLASSES_SHOWN:
+        shown = _CLASSES_SHOWN - 1
+        lines[shown:] = [f"These are the worst {shown} of {len(lines):,} classes."]
+    if result.per_class and len(result.tasks) > 1:
+        lines.append("Each is a mean over the tasks whose rows include the class.")
+    return lines
+
+
+def _worst_task(result: "CertifyResult") -> list[str]:
+    if not result.per_task:
+        return []
+    worst = max(result.per_task, key=lambda one: one.bound)
+    lines = [
+        f"In every task the {_quantity(result)} is {_limit(result, worst.bound)}. The weakest "
+        f"guarantee is that of task {worst.task}."
+    ]
+    if uninformative := sum(one.informative is False for one in result.per_task):
+        lines.append(
+            f"For {uninformative:,} of {counted(len(result.per_task), 'task')} the bound is "
+            f"uninformative: it is no better than the {_quantity(result)} of "
+            f"{baseline_name(result)}."
+        )
+    return lines
+
+
+def _gain(result: "CertifyResult") -> list[str]:
+    if (gain := result.gain) is None:
+        return []
+    rival = _RIVALS.get(gain.against, "the rival's predictions")
+    better = "higher" if is_auc(result) else "lower"
+    amount = f"at least {cell(downward(gain.lower))} (measured {cell(gain.measured)})"
+    if gain.lower > 0:
+        text = f"The {_quantity(result)} is {better} than with {rival} by {amount}."
+    elif gain.measured < 0:
+        text = (
+            f"No gain over {rival} is shown. As measured, that rival is better by "
+            f"{cell(-gain.measured)}; the gain is at least {cell(downward(gain.lower))}."
+        )
+    else:
+        text = f"No gain over {rival} is shown: it is {amount}."
+    if _is_progressive(result):
+        return [text, "This compares the rounds' models on average, not the two final predictors."]
+    return [text]
+
+
+def _new_task(result: "CertifyResult") -> list[str]:
+    if (new := result.new_task) is None:
+        return []
+    lines = [
+        f"On average over new tasks from the same source, the {_quantity(result)} is "
+        f"{_limit(result, new.bound)} (measured {_value(result, new.measured)} on "
+        f"{counted(new.tasks, 'task')} kept out). A single new task may do worse."
+    ]
+    if result.baseline is not None and new.bound >= result.baseline:
+        lines.append(
+            f"That is uninformative: the bound is no better than the {_quantity(result)} of "
+            f"{baseline_name(result)} in the other tasks."
+        )
+    return lines

@@ -1,0 +1,1 @@
+"""The rows: their labels, their split, their scores, and signs that they are dependent."""

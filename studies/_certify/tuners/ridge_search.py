@@ -1,0 +1,102 @@
+"""The bases that a ridge may use, and the search for its penalties."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from mtl_models.internal import (
+    NO_PENALTY,
+    Basis,
+    BasisRidge,
+    SharedRidge,
+    SharedRidgeClassifier,
+    is_sparse,
+    ridge_products,
+    solve_ridge,
+    with_ones,
+)
+from rademacher import Features
+
+from ..proofs.evidence import Evidence, Fitted, Missing
+from ..rows.scored import Array
+from .folds import FOLDS, Folds
+from .request import Request
+
+_LANDMARKS = 60
+_WIDTHS = (2.0,)  # the mean squared distance between two rows of a linear basis
+_MOST_WORK = {True: 5e7, False: 3e8}  # tasks times features^3, for a classifier and otherwise
+_RATIO, _STEPS = 4.0, range(-6, 8)  # the penalties are the ratio to the power of a step
+
+
+def bases(request: Request) -> list[Basis]:
+    """They depend on the reference rows and on the sizes alone. Sparse rows have none."""
+    if is_sparse(request.X):
+        return []
+    X, n_tasks = request.X[request.reference], len(request.rows)
+    width, most = request.X.shape[1], _MOST_WORK[request.classifier]
+    cheap = n_tasks * width**3 <= most
+    if not len(X):
+        return [Basis(np.zeros(width), np.ones(width))] * cheap
+    standard, found = Basis.linear(X), []
+    if cheap:
+        found += [standard] if request.classifier else [standard, Basis.linear(X, by_range=True)]
+    if n_tasks * _LANDMARKS**3 <= most:
+        landmarks = np.random.default_rng(request.seed).permutation(X)[:_LANDMARKS]
+        found += [standard.gaussian(landmarks, width) for width in _WIDTHS]
+    return found
+
+
+def search(folds: Folds, basis: Basis, *, shared: bool) -> tuple[BasisRidge, Array]:
+    """The best ridge that a descent on a grid finds, and its cross-validated scores."""
+    request, n_tasks = folds.request, len(folds.request.rows)
+    features = with_ones(basis(request.X[folds.index]))
+    centre = 0.0 if request.classifier else folds.y.mean()
+    parts = []
+    for fold in range(FOLDS):
+        test = folds.fold == fold
+        train = features[~test], folds.y[~test] - centre, folds.task[~test]
+        parts.append(
+            (test, features[test], ridge_products(*train, n_tasks, balanced=request.balanced))
+        )
+    axes = 3 if shared else 2 if request.classifier else 1
+
+    def penalties(steps: tuple[int, ...]) -> tuple[Any, ...]:
+        return (*(_RATIO**step for step in steps), *(None, NO_PENALTY, None)[axes:])
+
+    def scores(steps: tuple[int, ...]) -> Array:
+        found = np.empty(len(folds.y))
+        for test, rows, sums in parts:
+            weights = solve_ridge(sums, *penalties(steps))[0]
+            found[test] = np.einsum("ij,ij->i", rows, weights[folds.task[test]]) + centre
+        return found
+
+    risk = cache(lambda steps: folds.risk(scores(steps), soft=True))
+    best, before = (0,) * axes, None
+    while best != before:
+        before = best
+        for axis in range(axes):
+            for move in (1, -1):
+                while best[axis] + move in _STEPS:
+                    trial = (*best[:axis], best[axis] + move, *best[axis + 1 :])
+                    if not risk(trial) < risk(best):
+                        break
+                    best = trial
+    kind = SharedRidgeClassifier if request.classifier else SharedRidge
+    model = kind(basis, *penalties(best))
+    return model.set_params(class_weight="balanced" if request.balanced else None), scores(best)
+
+
+def linear_evidence(request: Request, ridge: BasisRidge, evidence: Evidence) -> Evidence:
+    """A fitted ridge is a linear model in its basis, which no training row has touched."""
+    if isinstance(evidence.train, Missing) or len(ridge.tasks_) < len(request.rows):
+        return evidence
+    features = Features([with_ones(ridge.basis(request.X[own])) for own in request.rows])
+    order = np.searchsorted(ridge.tasks_, request.task_ids[[own[0] for own in request.rows]])
+    norms = np.hypot(np.linalg.norm(ridge.coef_, axis=1), ridge.intercept_)[order, None]
+    unproved = Missing(
+        "tuning chose a ridge, for whose basis and penalty it is not worked out; name a model "
+        "such as --model trace to get it"
+    )
+    return replace(evidence, fitted=Fitted(evidence.train, norms, None, features), convex=unproved)
