@@ -13,13 +13,13 @@ from .._complexity.claims import looks_like_id
 from .._complexity.kernel_data import GivenClass, given_class
 from .._core.errors import InputError
 from .._core.progress import progress
-from .class_conjecture import ClassConjecture
-from .conjecture import Conjecture, is_about_group_norms, look_up
-from .gram_search import GramSearch
+from .erc_search import Attempt, Search
+from .features.conjecture import ClassConjecture
+from .features.instance import RowInstance
+from .features.search import NOWHERE, RowSearch
+from .grams.conjecture import Conjecture, is_about_group_norms, look_up
+from .grams.search import GramSearch
 from .result import Example, FalsifyResult
-from .row_search import NOWHERE, RowSearch
-from .rows import RowInstance
-from .search import Attempt, Search
 
 if TYPE_CHECKING:
     from mtl_models.losses import Loss

@@ -11,7 +11,7 @@ from mtl_models.internal import check_unmodified
 
 from ..._core.errors import InputError
 from ..._linear.models import PENALTIES, penalty_type
-from ..conjecture import Function
+from ..grams.conjecture import Function
 from .instance import Instance, Model, tasks_of
 
 # The penalties that each model of the catalogue covers. The first is the one to search.

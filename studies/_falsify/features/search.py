@@ -9,11 +9,12 @@ import numpy as np
 
 from rademacher.internal import Array
 
-from .._core.errors import InputError
-from .class_conjecture import ClassConjecture
-from .domain import AXES
-from .moves import nudged
-from .rows import (
+from ..._core.errors import InputError
+from ..erc_search import Attempt, Search
+from ..grams.domain import AXES
+from ..grams.moves import nudged
+from .conjecture import ClassConjecture
+from .instance import (
     MOST_SIGNS,
     MOST_WIDTH,
     RowInstance,
@@ -22,7 +23,6 @@ from .rows import (
     random_rows,
     simpler_rows,
 )
-from .search import Attempt, Search
 
 NOWHERE = (
     "found no point where the condition holds and the claim has a value. "

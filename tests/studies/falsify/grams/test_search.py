@@ -9,8 +9,8 @@ import pytest
 import bounds
 import rademacher
 import studies
-from studies._falsify.conjecture import Conjecture
-from studies._falsify.gram_search import GramSearch
+from studies._falsify.grams.conjecture import Conjecture
+from studies._falsify.grams.search import GramSearch
 
 JENSEN = "2*sqrt(R/N) * T^(-1/s)"  # true, and attained, for s >= 2 only
 PROVED = [

@@ -15,10 +15,10 @@ from rademacher import lp
 from rademacher.classes import GroupNorm
 from rademacher.internal import GramEmbedding
 
-from .._complexity.claims import looks_like_id
-from .._complexity.quantities import data_quantities
-from .._core.errors import InputError
-from .computed import Computed, computed
+from ..._complexity.claims import looks_like_id
+from ..._complexity.quantities import data_quantities
+from ..._core.errors import InputError
+from ..computed import Computed, computed
 from .instance import MOST_WORK, Array, Instance, columns
 
 SYMBOLS = ("T", "N", "M", "R", "s", "r")

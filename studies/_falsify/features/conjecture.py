@@ -13,13 +13,13 @@ from rademacher import Features
 from rademacher.classes import GroupNorm
 from rademacher.internal import HypothesisClass
 
-from .._complexity.kernel_data import GivenClass, given_class
-from .._complexity.quantities import QUANTITIES, data_quantities, quantity_of
-from .._core.errors import InputError
-from .computed import Computed, examples
-from .conjecture import Function
-from .domain import AXES
-from .rows import RowInstance
+from ..._complexity.kernel_data import GivenClass, given_class
+from ..._complexity.quantities import QUANTITIES, data_quantities, quantity_of
+from ..._core.errors import InputError
+from ..computed import Computed, examples
+from ..grams.conjecture import Function
+from ..grams.domain import AXES
+from .instance import RowInstance
 
 _SYMBOLS = ("T", "N", "d", "R", "p")
 

@@ -3,11 +3,11 @@
 import itertools
 from collections.abc import Iterator
 
+from ..erc_search import Attempt, Search
 from .conjecture import SYMBOLS, Conjecture
 from .domain import starting_points
 from .instance import Instance, extremes, random_grams
 from .moves import neighbour, simpler
-from .search import Attempt, Search
 
 _MOST_STARTS = 20_000
 

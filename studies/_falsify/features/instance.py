@@ -11,7 +11,7 @@ import numpy as np
 import rademacher
 from rademacher.internal import Array, HypothesisClass
 
-from .._complexity.sweep import exponent_of
+from ..._complexity.sweep import exponent_of
 
 MOST_SIGNS = 12  # T N: all their vectors are enumerated
 MOST_WIDTH = 32

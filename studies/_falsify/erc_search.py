@@ -10,8 +10,8 @@ import numpy as np
 
 import rademacher
 
-from .instance import Instance
-from .rows import RowInstance
+from .features.instance import RowInstance
+from .grams.instance import Instance
 
 Problem = TypeVar("Problem", Instance, RowInstance)
 

@@ -11,7 +11,7 @@ import bounds
 from bounds.internal import names, parse, tree
 from rademacher import lp
 
-from .._core.errors import InputError
+from ..._core.errors import InputError
 from .conjecture import SYMBOLS, Conjecture
 from .instance import MOST, MOST_WORK, Array, Instance, columns, identity
 

@@ -1,0 +1,1 @@
+"""The search over Gram matrices, for the ERC of Li's classes."""
