@@ -3,16 +3,16 @@
 import sys
 
 from . import _catalog
-from ._case import Case, Region
 from ._catalog import Bound, Claim, catalog, erc_bounds, get
-from ._compose import compose
-from ._define import define
-from ._errors import InputError, RangeError, UnprovedWarning
+from ._claims.case import Case, Region
+from ._claims.statement import Status
+from ._claims.variables import Variable
+from ._language.errors import InputError, RangeError, UnprovedWarning
 from ._papers.mtlbounds.stability import task_sums
-from ._statement import Status
-from ._table import table
-from ._text import Condition, Formula
-from ._variables import Variable
+from ._user.compose import compose
+from ._user.define import define
+from ._user.table import table
+from ._user.text import Condition, Formula
 
 # Pickles of version 0.1.0 look for Bound, Claim and Status under these names.
 sys.modules["bounds._bound"] = sys.modules["bounds._claim"] = _catalog

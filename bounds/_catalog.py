@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._errors import InputError, RangeError, UnprovedWarning
-from ._export import export, inequality, markdown
-from ._inequality import Inequality
-from ._normalise import without_factor_two
-from ._paper import Paper
+from ._analysis.normalise import without_factor_two
+from ._analysis.solve import solve
+from ._claims.inequality import Inequality
+from ._claims.paper import Paper
+from ._claims.statement import Statement, Status
+from ._claims.variables import CLASS_SCOPE
+from ._export.markup import export, inequality, markdown
+from ._language.errors import InputError, RangeError, UnprovedWarning
 from ._papers import PAPERS
-from ._solve import solve
-from ._statement import Statement, Status
-from ._variables import CLASS_SCOPE
 
 if TYPE_CHECKING:
     import sympy
@@ -164,7 +164,7 @@ class Bound(Inequality, Claim):
     @property
     def expr(self) -> "sympy.Expr":
         """The formula in sympy, in plain symbols named as the keywords, with no abbreviation."""
-        from ._symbolic import expression
+        from ._analysis.symbolic import expression
 
         return expression(self.cases)
 
@@ -244,7 +244,7 @@ class Bound(Inequality, Claim):
         >>> bounds.get("mtlbounds.li_theorem10").order("T", s=1)
         sqrt(log(T))/T
         """
-        from ._order import order
+        from ._analysis.order import order
 
         rate = order(self, name, values)
         self._warn_at({**values, name: 1e100})

@@ -4,17 +4,17 @@ import operator
 from collections.abc import Mapping
 
 from ._catalog import Bound, Claim, catalog, get
-from ._defined import in_our_symbols as in_our_symbols
-from ._escape import for_latex as for_latex
-from ._expression import Expression as Expression
-from ._grammar import names as names, parse as parse, tree as tree
-from ._inequality import Inequality
-from ._numeric import OVERFLOW as OVERFLOW
-from ._paper import Paper
+from ._claims.inequality import Inequality
+from ._claims.paper import Paper
+from ._claims.settings import DATA_SYMBOLS as DATA_SYMBOLS
+from ._export.escape import for_latex as for_latex
+from ._export.plain import describe as describe
+from ._language.grammar import names as names, parse as parse, tree as tree
+from ._language.numeric import OVERFLOW as OVERFLOW
 from ._papers import PAPERS as PAPERS
-from ._plain import describe as describe
-from ._settings import DATA_SYMBOLS as DATA_SYMBOLS
-from ._text import Formula
+from ._user.defined import in_our_symbols as in_our_symbols
+from ._user.expression import Expression as Expression
+from ._user.text import Formula
 
 overflows = Formula._overflows  # of a Condition too
 proof_page = operator.attrgetter("_proof")  # the page under docs/proofs, or None
@@ -48,7 +48,7 @@ def rate_of(bound: Bound, name: str, fixed: Mapping[str, float]) -> tuple[str, s
     """The rate as one keyword grows, as text and as LaTeX; None if none is found."""
     import sympy
 
-    from ._rate import joint_rate
+    from ._analysis.rate import joint_rate
 
     if (rate := joint_rate(bound, [name], fixed)) is None:
         return None

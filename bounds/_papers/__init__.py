@@ -2,7 +2,7 @@
 
 import importlib
 
-from .._paper import Paper
+from .._claims.paper import Paper
 
 _KEYS = (
     "li2014",

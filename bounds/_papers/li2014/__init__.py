@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ..._paper import Citation, Paper, claims_in
-from ..._variables import CLASS_SCOPE, DELTA, EMPIRICAL, Variable
+from ..._claims.paper import Citation, Paper, claims_in
+from ..._claims.variables import CLASS_SCOPE, DELTA, EMPIRICAL, Variable
 
 _BIBTEX = {
     "author": "Li, Cong",

@@ -1,7 +1,7 @@
 """Chapter 4: the bounds on the ERC of F_s and F_{s,r}."""
 
-from ..._hypotheses import MULTIPLE, SINGLE
-from ..._paper import Case, Inequality, Region, Status, proved
+from ..._claims.hypotheses import MULTIPLE, SINGLE
+from ..._claims.paper import Case, Inequality, Region, Status, proved
 
 TAU = ("tau", "dual(max(s, dual(rho)))")
 _TASKS_ONLY = (("rho", "2*log(T)"), TAU)

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ... import _hypotheses as given
-from ..._paper import Case, Inequality, Region, Status
+from ..._claims import hypotheses as given
+from ..._claims.paper import Case, Inequality, Region, Status
 
 _MISPRINT = (Region(Status.MISPRINT),)
 _MEAN_COMPLEXITY = r"$\bar{\mathcal{E}}$ is the mean of $\widehat{\mathcal{R}}(\mathcal{F})$."

@@ -2,8 +2,8 @@
 
 import functools
 
-from ... import _hypotheses as given
-from ..._paper import Case, Inequality, Region, Status, Variable, proved
+from ..._claims import hypotheses as given
+from ..._claims.paper import Case, Inequality, Region, Status, Variable, proved
 
 _LETTERS = r"The letters are those of chapter 4: the printed radius is $\sqrt{R}$ and $p$ is $r$."
 _MOMENT_SCOPE = (

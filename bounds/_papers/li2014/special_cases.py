@@ -3,8 +3,8 @@
 import functools
 from typing import Any
 
-from ... import _hypotheses as given
-from ..._paper import Case, Inequality, Region, Statement, Status, proved
+from ..._claims import hypotheses as given
+from ..._claims.paper import Case, Inequality, Region, Statement, Status, proved
 from .structure import erc_of
 
 _SMALL, _LARGE = "r_star <= log(T)", "r_star >= log(M*T) and M*T >= 2"

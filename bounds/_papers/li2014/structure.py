@@ -1,7 +1,7 @@
 """Chapter 4: what the ERC of F_s and F_{s,r} is, and how it depends on s."""
 
-from ... import _hypotheses as given
-from ..._paper import Statement, Status
+from ..._claims import hypotheses as given
+from ..._claims.paper import Statement, Status
 
 _CLASSES = (
     ("s", "one kernel", given.SINGLE_CLASS),

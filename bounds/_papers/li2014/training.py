@@ -1,6 +1,6 @@
 """Chapter 5: the two statements behind its training algorithm."""
 
-from ..._paper import Statement, Status
+from ..._claims.paper import Statement, Status
 
 LINEAR_STEP = (
     r"$\hat{\theta}$ minimizes $\sum_t c_t^{\top} \theta_t$ over $\theta \ge 0$ with "

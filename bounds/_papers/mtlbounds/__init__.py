@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..._paper import Citation, Paper, claims_in
+from ..._claims.paper import Citation, Paper, claims_in
 from .. import li2014
 
 _BIBTEX = {

@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
-from ..._hypotheses import CONFIDENCE, ERC
-from ..._paper import Case, Inequality, Variable, proved
-from ..._variables import DELTA, TASKS
+from ..._claims.hypotheses import CONFIDENCE, ERC
+from ..._claims.paper import Case, Inequality, Variable, proved
+from ..._claims.variables import DELTA, TASKS
 
 _SCOPE = (
     Variable("R_emp", r"R_{\mathrm{emp}}", "empirical loss", 0, 1, "[]"),

@@ -1,6 +1,6 @@
 """Bounds on the ERC of classes other than Li's. The package `rademacher` computes them."""
 
-from ..._paper import Statement, Status
+from ..._claims.paper import Statement, Status
 
 _SETTING = (
     r"Task $t$ has $N_t$ points. $\mathbf{G}$ is the $T \times d$ matrix with the rows "

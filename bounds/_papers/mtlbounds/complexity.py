@@ -2,8 +2,8 @@
 
 import functools
 
-from ..._hypotheses import MULTIPLE, SINGLE
-from ..._paper import Inequality, proved
+from ..._claims.hypotheses import MULTIPLE, SINGLE
+from ..._claims.paper import Inequality, proved
 from ..li2014.complexity import TASKS_AND_KERNELS
 
 _several_kernels = functools.partial(Inequality, quantity="erc_sr", assumptions=MULTIPLE)

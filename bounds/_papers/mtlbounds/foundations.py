@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ... import _hypotheses as given
-from ..._paper import Case, Inequality, Statement, Status, proved
+from ..._claims import hypotheses as given
+from ..._claims.paper import Case, Inequality, Statement, Status, proved
 from ..li2014 import foundations, kernel_learning
 from ..li2014.structure import erc_of
 from ..li2014.training import LINEAR_STEP, MIN_MAX

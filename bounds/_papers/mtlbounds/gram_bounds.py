@@ -2,8 +2,8 @@
 
 import functools
 
-from ... import _hypotheses as given
-from ..._paper import Statement, Status
+from ..._claims import hypotheses as given
+from ..._claims.paper import Statement, Status
 from ..li2014.structure import erc_of
 
 _SETTING = (

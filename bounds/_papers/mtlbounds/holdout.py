@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
-from ..._hypotheses import CONFIDENCE
-from ..._paper import Case, Inequality, Variable, proved
-from ..._variables import DELTA
+from ..._claims.hypotheses import CONFIDENCE
+from ..._claims.paper import Case, Inequality, Variable, proved
+from ..._claims.variables import DELTA
 
 _REAL: dict[str, Any] = {"low": -math.inf, "high": math.inf, "ends": "()"}
 _SCOPE = (

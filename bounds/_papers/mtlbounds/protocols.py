@@ -2,9 +2,9 @@
 
 import math
 
-from ..._hypotheses import CONFIDENCE
-from ..._paper import Inequality, Variable, proved
-from ..._variables import DELTA, TASKS
+from ..._claims.hypotheses import CONFIDENCE
+from ..._claims.paper import Inequality, Variable, proved
+from ..._claims.variables import DELTA, TASKS
 
 _MODELS = Variable("G", "G", "number of runs to choose from", 1)
 _ROWS = r"All rows are independent, and identically distributed within each of the $T$ tasks."

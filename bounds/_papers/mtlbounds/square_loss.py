@@ -1,7 +1,7 @@
 """The stability of the square loss, which needs no Lipschitz constant."""
 
-from ..._hypotheses import STABILITY
-from ..._paper import Inequality, Variable, proved
+from ..._claims.hypotheses import STABILITY
+from ..._claims.paper import Inequality, Variable, proved
 from .. import zhang2015
 
 _SCOPE = (

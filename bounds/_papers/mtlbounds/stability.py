@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..._errors import InputError
-from ..._hypotheses import LINEAR, PENALTIES, STABILITY, STABLE_LEARNER, UNEQUAL_LINEAR
-from ..._paper import Case, Inequality, Variable, proved
+from ..._claims.hypotheses import LINEAR, PENALTIES, STABILITY, STABLE_LEARNER, UNEQUAL_LINEAR
+from ..._claims.paper import Case, Inequality, Variable, proved
+from ..._language.errors import InputError
 from .. import zhang2015
 from ..zhang2015.generalization import risk_bound
 from ..zhang2015.models import about

@@ -2,9 +2,9 @@
 
 import math
 
-from ..._hypotheses import CONFIDENCE
-from ..._paper import Inequality, Variable, proved
-from ..._variables import DELTA
+from ..._claims.hypotheses import CONFIDENCE
+from ..._claims.paper import Inequality, Variable, proved
+from ..._claims.variables import DELTA
 
 _MODEL = (
     r"All rows are independent, and identically distributed within each task. Task $k$ has "

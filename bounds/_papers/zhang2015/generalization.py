@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..._hypotheses import CONFIDENCE, RISK, STABLE_LEARNER
-from ..._paper import Case, Inequality, Statement, Status, Variable, proved
+from ..._claims.hypotheses import CONFIDENCE, RISK, STABLE_LEARNER
+from ..._claims.paper import Case, Inequality, Statement, Status, Variable, proved
 
 _TAIL_SCOPE = (
     Variable("n", "n", "number of independent variables", 1, whole=True),

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..._hypotheses import LINEAR, LOSS_AT_ZERO, PENALTIES, STABILITY
-from ..._paper import Case, Inequality, Region, Status, proved
+from ..._claims.hypotheses import LINEAR, LOSS_AT_ZERO, PENALTIES, STABILITY
+from ..._claims.paper import Case, Inequality, Region, Status, proved
 
 _PENALTY_NAMES = {
     "covariance": "a task covariance",

@@ -1,7 +1,7 @@
 """The remarks that make a claim about stability."""
 
-from ..._hypotheses import LINEAR, PENALTIES, STABILITY
-from ..._paper import Inequality, Statement, Status, proved
+from ..._claims.hypotheses import LINEAR, PENALTIES, STABILITY
+from ..._claims.paper import Inequality, Statement, Status, proved
 
 
 def _unstable(number: int, model: str, name: str, weight: str) -> Statement:

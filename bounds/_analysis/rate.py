@@ -1,0 +1,99 @@
+"""The rate of a bound as several keywords grow together, in any proportion."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import sympy
+
+from .._claims.inequality import Inequality
+from .._language.errors import InputError
+from .order import _dummies, _eventually, _Undecided
+from .symbolic import expand
+
+Growing = Sequence[sympy.Dummy]
+
+
+def joint_rate(bound: Inequality, names: Sequence[str], fixed: Mapping[str, float]) -> Any:
+    """An f with bound = O(f) once all of `names` are large, or None if none is found."""
+    known, back = _dummies(bound, names, fixed)
+    growing = [known[name] for name in names]
+    if {"N_all", "T", "N"} <= known.keys() and "N_all" not in names:
+        known["N_all"] = known["T"] * known["N"]
+    each = [_eventually(x, bound.id) for x in growing]
+
+    def agreed(name: str, *arguments: Any) -> Any:
+        """The function's value, if that is the same whichever keyword grows fastest."""
+        inside = [f for x, f in zip(growing, each, strict=True) if sympy.Tuple(*arguments).has(x)]
+        try:
+            values = {functions[name](*arguments) for functions in inside or each[:1]}
+        except _Undecided:
+            values = set()
+        if len(values) == 1:
+            return values.pop()
+        if name in ("min", "max"):
+            return (sympy.Min if name == "min" else sympy.Max)(*arguments, evaluate=False)
+        if name in ("ceil", "floor"):
+            return arguments[0] + 1
+        return None
+
+    compared = ("min", "max", "ceil", "floor", "Lt", "LtE", "Gt", "GtE", "Eq", "NotEq")
+    functions: dict[str, Any] = {
+        **each[0],
+        **{name: functools.partial(agreed, name) for name in compared},
+    }
+    try:
+        terms = []
+        for case in bound.cases:
+            branches = len(bound.cases) > 1
+            holds = expand(case, case.condition, known, functions) if branches else True
+            if holds is not False:
+                terms.append(expand(case, case.formula, known, functions))
+            if holds is True:
+                break
+        rate = _leading(sympy.Add(*terms), growing).xreplace(back)
+    except (_Undecided, NotImplementedError, InputError, TypeError, ValueError):
+        return None
+    if not terms or rate.has(sympy.nan, sympy.zoo):
+        return None
+    return rate.replace(lambda e: e.is_Pow, lambda e: e.base ** sympy.expand(sympy.cancel(e.exp)))
+
+
+def _leading(f: Any, growing: Growing) -> Any:
+    """f without constant factors and dominated terms. What is not understood is kept whole."""
+    if f.has(sympy.oo):
+        return sympy.oo
+    if not f.has(*growing):
+        return sympy.S.Zero if f == 0 else sympy.S.One
+    if f.is_Mul:
+        return sympy.powsimp(sympy.Mul(*(_leading(factor, growing) for factor in f.args)))
+    if f.is_Pow and not f.exp.has(*growing):
+        return sympy.powdenest(_leading(f.base, growing) ** f.exp, force=True)
+    if isinstance(f, sympy.log):
+        inner = _leading(f.args[0], growing)
+        return sympy.log(inner) if _monomial(inner, growing) else f
+    if f.is_Add or isinstance(f, sympy.Max):
+        rates = list(dict.fromkeys(_leading(term, growing) for term in f.args))
+        kept = [a for a in rates if not any(_below(a, b, growing) for b in rates if b != a)]
+        cancels = any(t.could_extract_minus_sign() and _leading(t, growing) in kept for t in f.args)
+        return f if cancels else sympy.Add(*kept)
+    return f
+
+
+def _monomial(f: Any, growing: Growing) -> bool:
+    return all(base in growing and power.is_positive for base, power in f.as_powers_dict().items())
+
+
+def _below(a: Any, b: Any, growing: Growing) -> bool:
+    """Whether a / b is surely bounded: no power rises, and each logarithm meets a falling one."""
+    powers = {base: p for base, p in sympy.powsimp(a / b).as_powers_dict().items() if base != 1}
+
+    def harmless(base: Any, power: Any) -> bool:
+        if base in growing:
+            return bool(power.is_nonpositive)
+        if not (isinstance(base, sympy.log) and _monomial(base.args[0], growing)):
+            return False
+        falling = (powers.get(x, sympy.S.Zero).is_negative for x in growing if base.has(x))
+        return bool(power.is_nonpositive) or all(falling)
+
+    return all(harmless(base, sympy.S(power)) for base, power in powers.items())

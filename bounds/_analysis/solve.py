@@ -1,0 +1,86 @@
+"""Solving a bound for one of its keywords: a scan of the keyword's range, then bisection."""
+
+import math
+import sys
+from collections.abc import Callable, Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from .._claims.inequality import Inequality
+from .._claims.variables import Variable
+from .._language.errors import InputError
+
+_TIE_TOLERANCE = 1e-13  # a count at which the bound equals the target but for rounding meets it
+
+
+def fixed_values(bound: Inequality, name: str, values: Mapping[str, float]) -> dict[str, float]:
+    """The values of the other keywords, with the empirical loss at 0 unless it is given."""
+    names = [variable.name for variable in bound.variables]
+    if name not in names:
+        raise InputError(f"{bound.id} does not depend on {name}; it has {', '.join(names)}")
+    if name in values:
+        raise InputError(f"{name} is the unknown, so it cannot be given a value")
+    if bound._read(values, ())[1]:
+        raise InputError("the other keywords must be single numbers, not arrays")
+    return {**({"R_emp": 0} if "R_emp" in names and name != "R_emp" else {}), **values}
+
+
+def solve(bound: Inequality, name: str, target: float, values: Mapping[str, float]) -> float:
+    """See `Bound.solve_for`."""
+    if not isinstance(target, Real) or not abs(target) <= sys.float_info.max:
+        raise InputError(f"the target must be a finite number, not {target!r}")
+    fixed = fixed_values(bound, name, values)
+    (unknown,) = (variable for variable in bound.variables if variable.name == name)
+    point, _ = bound._read(fixed, [v for v in bound.variables if v is not unknown])
+    whole = unknown.whole or (unknown.low, unknown.ends) == (1, "[)")
+
+    def value(x: Any) -> Any:
+        return bound._value({**point, name: np.asarray(x, dtype=float)})
+
+    def meets(x: Any) -> Any:
+        return value(x) <= target + (
+            _TIE_TOLERANCE * abs(target) if whole and not bound._rounds_up else 0
+        )
+
+    grid = _grid(unknown, whole)
+    heights = value(grid)
+    if not np.isfinite(heights).any():
+        bound._refuse_overflow({**fixed, name: grid[np.abs(grid - 1).argmin()]})
+    if np.isnan(heights).all():
+        raise InputError(f"{bound.id} applies for no {name} at these values")
+    feasible = np.flatnonzero(meets(grid))
+    if not feasible.size:
+        best = np.nanargmin(heights)
+        raise InputError(
+            f"no {name} brings {bound.id} down to {target:g}: the least value found is "
+            f"{heights[best]:.4g}, at {name}={grid[best]:.4g}"
+        )
+    first, last = np.flatnonzero(~np.isnan(heights))[[0, -1]]
+    # A bound that misses the target at the low end falls to it, whatever it does afterwards.
+    rises = feasible[0] == first and heights[last] > heights[first] * (1 + _TIE_TOLERANCE)
+    inside, outside = (feasible[-1], feasible[-1] + 1) if rises else (feasible[0], feasible[0] - 1)
+    answer = float(grid[inside])
+    if 0 <= outside < grid.size:
+        answer = _bisect(meets, answer, float(grid[outside]), whole)
+    return int(answer) if whole else answer
+
+
+def _grid(variable: Variable, whole: bool) -> Any:
+    steps = np.geomspace(1e-100, 1e100, 8001)
+    if whole:
+        # Around a power of two the depth in Theorem C jumps.
+        points = np.r_[np.arange(4097), np.ceil(steps[steps <= 1e40]), 2.0 ** np.arange(130)]
+    else:
+        ends = variable.low, variable.high
+        points = np.r_[ends, ends[0] + steps, ends[1] - steps, np.linspace(0, 4, 401)]
+    return np.unique(points[variable._admits(points)])
+
+
+def _bisect(meets: Callable[[float], Any], good: float, bad: float, whole: bool) -> float:
+    while True:
+        middle = (good + bad) // 2 if whole else (good + bad) / 2
+        if middle in (good, bad) or not math.isfinite(middle):
+            return good
+        good, bad = (middle, bad) if meets(middle) else (good, middle)

@@ -1,0 +1,1 @@
+"""The types and the shared hypotheses in which a paper states its claims."""

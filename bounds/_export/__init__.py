@@ -1,0 +1,1 @@
+"""Claims as LaTeX, Markdown and plain text."""

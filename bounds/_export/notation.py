@@ -1,0 +1,94 @@
+"""Putting a user's own symbols into LaTeX, and finding where they clash."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from .._language.errors import InputError
+from .typeset import GREEK
+
+_STYLES = ("hat", "bar", "tilde", "mathcal", "mathbf", "mathrm", "mathsf", "mathbb", "text")
+_WORD = r"\\(?:text|mathrm|mathcal|mathbf|operatorname|begin|end)\{[^{}]*\}|\\\\(?:\[\w+\])?"
+_LETTER = r"\\[A-Za-z]+|[A-Za-z]"
+_INDEX = r"_(?:\{[^{}]*\}|\w)"
+
+_BASE = rf"(?:[A-Za-z]|\\(?:{'|'.join(GREEK)}))"
+_STYLED = rf"\\(?:{'|'.join(_STYLES)})(?:\{{(?:{_BASE}|[A-Za-z]+)\}}| {_BASE})"
+_SCRIPT = rf"(?:{_BASE}|[0-9*]|\{{(?:{_STYLED}|{_BASE}|[0-9*, ])+\}})"
+_SYMBOL = re.compile(
+    rf"(?:{_STYLED}|{_BASE}|[A-Za-z]+)'*(?:_{_SCRIPT}(?:\^{_SCRIPT})?|\^{_SCRIPT}(?:_{_SCRIPT})?)?"
+)
+
+
+def renaming(
+    letters: Mapping[str, str], symbols: Mapping[str, str], mathematics: str, owner: str
+) -> Callable[[str], str]:
+    """A function that rewrites LaTeX in the user's symbols.
+
+    Parameters
+    ----------
+    letters : dict
+        The LaTeX of each name that may be replaced.
+    symbols : dict
+        The user's symbol for some of these names.
+    mathematics : str
+        All the LaTeX that will be rewritten, in which clashes are sought.
+    """
+    symbols = {str(name): symbol for name, symbol in symbols.items()}
+    if unknown := [name for name in symbols if name not in letters]:
+        raise InputError(f"{owner} has no symbol {', '.join(unknown)}; it has {', '.join(letters)}")
+    table = {letters[name]: _read(name, symbol) for name, symbol in symbols.items()}
+    for name in "srpq":
+        if name in table:
+            table.setdefault(f"{name}^{{*}}", f"{_grouped(table[name])}^{{*}}")
+    compound = sorted((old for old in letters.values() if not _single(old)), key=len, reverse=True)
+    token = re.compile("|".join([*map(re.escape, compound), _WORD, _LETTER, r"\\."]))
+
+    shown: dict[str, str] = {}
+    for match in token.finditer(mathematics):
+        old, new = match[0], table.get(match[0], match[0])
+        index = re.compile(_INDEX).match(mathematics, match.end())
+        for suffix in ("", index[0]) if index else ("",):
+            other = shown.setdefault(_bare(new + suffix), old + suffix)
+            if _bare(other) != _bare(old + suffix):
+                raise InputError(
+                    f"the symbols clash: {new + suffix} would stand for both {other} and "
+                    f"{old + suffix} in {owner}; rename one of them"
+                )
+    return lambda text: token.sub(
+        lambda match: _spaced(table[match[0]], match) if match[0] in table else match[0], text
+    )
+
+
+def _read(name: str, symbol: str) -> str:
+    text = str(symbol).strip()
+    text = "\\" + text if text.partition("_")[0] in GREEK else text
+    if len(text) > 40 or not _SYMBOL.fullmatch(text):
+        raise InputError(
+            f"{text!r} cannot stand for {name}: a symbol is a Latin or Greek letter in LaTeX, "
+            r"perhaps with an accent, a font or an index, as n_0, \ell or \bar{n}"
+        )
+    return text
+
+
+def _single(text: str) -> bool:
+    return bool(re.fullmatch(_LETTER, text))
+
+
+def _grouped(text: str) -> str:
+    # TeX ignores the braces around a lone accented letter, so its scripts would collide.
+    guard = "{}" if re.match(r"\\(hat|bar|tilde).*[_^]", text) else ""
+    return text if _single(text) else f"{{{guard}{text}}}"
+
+
+def _spaced(text: str, match: re.Match[str]) -> str:
+    """The replacement, kept apart from the command or the letter next to it."""
+    before, after = match.string[: match.start()], match.string[match.end() :]
+    if before.endswith(("^", "_")) or after.startswith(("^", "_", "'")):
+        text = _grouped(text)
+    if text[0].isalpha() and re.search(r"\\[A-Za-z]+$", before):
+        text = " " + text
+    return text + " " if "\\" in text and after[:1].isalpha() else text
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[{} ]", "", text)

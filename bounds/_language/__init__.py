@@ -1,0 +1,1 @@
+"""The grammar of formulas, and their values as numbers."""

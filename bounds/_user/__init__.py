@@ -1,0 +1,1 @@
+"""What users build: their own formulas and theorems, compositions and tables."""

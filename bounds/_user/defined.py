@@ -1,0 +1,180 @@
+"""A user's theorem: a `Bound` in her own symbols, which also takes ours."""
+
+import ast
+import dataclasses
+import functools
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from .._catalog import Bound
+from .._claims.case import Case, Definitions
+from .._claims.hypotheses import ERC, HALF_ERC
+from .._claims.statement import Status
+from .._claims.variables import Variable
+from .._export.escape import for_latex
+from .._export.markup import export, markdown
+from .._export.typeset import symbol
+from .._language import numeric
+from .._language.errors import InputError
+from .._language.grammar import substitute, tree
+from .text import with_limits
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Defined(Bound):
+    """What `define` returns. No region of it is ever proved, whatever its author declares."""
+
+    citation: str = ""
+    _symbols: Definitions = ()  # each of her symbols, as a formula in ours
+
+    @property
+    def source(self) -> str:
+        return ", ".join(filter(None, [self.citation, self.label]))
+
+    def bibtex(self) -> str:
+        self._warn(self.status)
+        fields = {"key": self.id, "title": self.title, "note": self.citation}
+        # BibTeX counts braces even after a backslash.
+        braces = {r"\{": r"\textbraceleft{}", r"\}": r"\textbraceright{}"}
+        lines = "".join(f"  {a} = {{{for_latex(b)}}},\n" for a, b in fields.items() if b)
+        for brace, command in braces.items():
+            lines = lines.replace(brace, command)
+        return f"@misc{{{self.id.partition(' ')[0]},\n{lines}}}"
+
+    def latex(
+        self,
+        *,
+        symbols: Mapping[str, str] | None = None,
+        env: str | None = None,
+        normalisation: str | None = None,
+    ) -> str:
+        renames = self._renames
+        notation = {ours: symbol(hers) for hers, ours in renames.items()}
+        notation |= {renames.get(str(name), name): x for name, x in (symbols or {}).items()}
+        shown = self._rewritten(renames).normalised(normalisation or self.normalisation)
+        text = export(shown, notation, env)
+        self._warn(self.status)
+        return text
+
+    def normalised(self, normalisation: str) -> Bound:
+        if (self.normalisation, normalisation) != ("1/n", "2/n"):
+            return super().normalised(normalisation)
+        return dataclasses.replace(
+            self,
+            id=self.id.removesuffix(" (1/n)"),
+            normalisation="2/n",
+            cases=tuple(dataclasses.replace(c, formula=f"2*({c.formula})") for c in self.cases),
+            assumptions=tuple(ERC if a == HALF_ERC else a for a in self.assumptions),
+        )
+
+    def solve_for(self, name: str, /, *, target: float, **values: float) -> float:
+        bound, values = self._asked(name, values)
+        return Bound.solve_for(bound, name, target=target, **values)
+
+    def order(self, name: str, /, **values: float) -> Any:
+        bound, values = self._asked(name, values)
+        return Bound.order(bound, name, **values)
+
+    def _asked(self, name: str, values: Mapping[str, Any]) -> tuple[Bound, dict[str, Any]]:
+        """The form of the bound in which `name` is a keyword, and the values for that form."""
+        if not any(name in _needs(text) for _, text in self._symbols) or any(
+            variable.name == name for variable in self.variables
+        ):
+            return self, self._translated(values)
+        inlined = [a for a, text in self._symbols if name in _needs(text) or a not in values]
+        bound = self._rewritten(inlined, keep=True)
+        return bound, bound._translated(values)
+
+    @property
+    def _renames(self) -> dict[str, str]:
+        """Her symbols that are just another letter for one of ours."""
+        ours = {variable.name for variable in self._scope}
+        return {hers: text for hers, text in self._symbols if text in ours}
+
+    def _rewritten(self, inlined: Iterable[str], *, keep: bool = False) -> "Defined":
+        """With some of her symbols written out. The rest stay keywords, or become abbreviations."""
+        table = {a: tree(text) for a, text in self._symbols if a in inlined}
+        rest = tuple(pair for pair in self._symbols if pair[0] not in table)
+        gone = table if keep else dict(self._symbols)
+
+        def written(text: str, condition: bool) -> str:
+            return text and ast.unparse(substitute(tree(text, condition=condition), table))
+
+        def case(old: Case) -> Case:
+            definitions = old.definitions if keep else (*rest, *old.definitions)
+            return Case(written(old.formula, False), written(old.condition, True), definitions)
+
+        return dataclasses.replace(
+            self,
+            cases=tuple(map(case, self.cases)),
+            _scope=tuple(variable for variable in self._scope if variable.name not in gone),
+            _symbols=rest if keep else (),
+        )
+
+    @functools.cached_property
+    def _ours(self) -> Bound:
+        return self._rewritten(dict(self._symbols)).normalised("2/n")
+
+    def _translated(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """The values, and those of her symbols that follow from ours."""
+        point = numeric.with_conjugates(super()._read(values, ())[0])
+        values = dict(values)
+        for hers, text in self._symbols:
+            if _needs(text) <= values.keys():
+                with np.errstate(all="ignore"):
+                    implied = with_limits(numeric.formula(text))(point)
+                if hers in values and not np.allclose(point[hers], implied, rtol=1e-12, atol=0):
+                    raise InputError(f"{hers} is {text}, and the values given for them disagree")
+                values.setdefault(hers, implied)
+        return values
+
+    def _read(
+        self, values: Mapping[str, Any], required: Iterable[Variable]
+    ) -> tuple[dict[str, Any], tuple[int, ...]]:
+        return super()._read(self._translated(values) if self._symbols else values, required)
+
+    def _value(self, point: numeric.Values, over: Any = "ignore") -> Any:
+        exponents = [v.name for v in self._scope if v.ends[1] == "]" and v.high == np.inf]
+        with np.errstate(all="ignore"):
+            value = with_limits(lambda at: Bound._value(self, at, over), exponents)(point)
+            # A limit must not carry the formula out of its range.
+            return np.where(Bound._rank(self, point) >= 0, value, np.nan)
+
+    def _rank(self, point: numeric.Values) -> Any:
+        """Where the formula has no real value, the theorem says nothing."""
+        undefined = np.isnan(self._value(point))
+        for variable in self.variables:
+            undefined = undefined & ~np.isnan(point[variable.name])
+        return np.where(undefined, -1, super()._rank(point))
+
+    def _outside(self, point: Mapping[str, float]) -> InputError:
+        if (super()._rank(self._read(point, ())[0]) < 0).any():
+            return super()._outside(point)
+        at = ", ".join(f"{name}={value:g}" for name, value in point.items())
+        return InputError(f"{self.id} has no value at {at}")
+
+    def _verdict(self, status: Status, where: str = "", *, how: str = "") -> str:
+        if self.declared_proved:
+            return f"{self.id} is declared proved by its author; mtlbounds has not checked that."
+        return f"{self.id} is open (no proof is on record){where}."
+
+    def _warn(self, status: Status, where: str = "", *, stacklevel: int = 3) -> None:
+        if not self.declared_proved:
+            super()._warn(status, where, stacklevel=stacklevel + 1)
+
+    def __repr__(self) -> str:
+        return f"<Bound {self.id}: {self.title} ({self._status_text})>"
+
+    def _repr_markdown_(self) -> str:
+        return markdown(self._rewritten(()))
+
+
+def _needs(text: str) -> set[str]:
+    return Case(text)._names(with_condition=False)
+
+
+def in_our_symbols(bound: Bound) -> Bound:
+    """A user's theorem with our keywords and Li's factor 2; any other bound as it is."""
+    return bound._ours if isinstance(bound, Defined) else bound
