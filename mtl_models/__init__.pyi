@@ -25,6 +25,11 @@ from ._linear.estimators import (
     LinearMultiTaskRegressor as LinearMultiTaskRegressor,
 )
 from ._one_against_rest import OneAgainstRest as OneAgainstRest
+from ._ridge import (
+    Basis as Basis,
+    SharedRidge as SharedRidge,
+    SharedRidgeClassifier as SharedRidgeClassifier,
+)
 from .penalties import (
     L21 as L21,
     CustomPenalty as CustomPenalty,

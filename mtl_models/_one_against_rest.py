@@ -12,7 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from rademacher.checks import InputError
 
 from ._class_weight import weights_by_label
-from ._task_ids import TaskClassifier, TaskEstimator, _as_input_error, _ScoreMixin
+from ._task_ids import TaskClassifier, TaskEstimator, _ScoreMixin, as_input_error
 
 
 class OneAgainstRest(_ScoreMixin, MetaEstimatorMixin, ClassifierMixin, TaskEstimator):
@@ -67,7 +67,7 @@ class OneAgainstRest(_ScoreMixin, MetaEstimatorMixin, ClassifierMixin, TaskEstim
             raise InputError("OneAgainstRest takes features, not precomputed kernels")
         with self._all_or_nothing():
             features, labels, index = self._fit_input(X, y, tasks)
-            with _as_input_error():
+            with as_input_error():
                 check_classification_targets(labels)
             self.classes_, codes = np.unique(labels, return_inverse=True)
             self.has_class_ = np.zeros((len(self.tasks_), len(self.classes_)), dtype=bool)

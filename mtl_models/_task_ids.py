@@ -29,7 +29,8 @@ _LARGEST_LABEL = 1e150  # a sum of squares must stay below float64's 1.8e308
 
 
 @contextmanager
-def _as_input_error() -> Iterator[None]:
+def as_input_error() -> Iterator[None]:
+    """Raise what scikit-learn's checks refuse as an `InputError`."""
     try:
         yield
     except ValueError as error:
@@ -159,7 +160,7 @@ class TaskEstimator(BaseEstimator):
     ) -> tuple[Matrix, Any, NDArray[np.intp]]:
         """Features, targets and each row's position in `tasks_`, which this sets."""
         features, ids = self._features_and_ids(X, tasks)
-        with _as_input_error():
+        with as_input_error():
             if y is None and not self.__sklearn_tags__().target_tags.required:
                 features = check_array(features, **self._checks(), input_name="X")
             elif not (_is_clean(y, 1) and _is_clean(features, 2) and len(features) == len(y)):
@@ -192,7 +193,7 @@ class TaskEstimator(BaseEstimator):
         """Features and each row's position in `tasks_`."""
         check_is_fitted(self)
         features, ids = self._features_and_ids(X, tasks)
-        with _as_input_error():
+        with as_input_error():
             features = check_array(features, **self._checks(), input_name="X")
             validate_data(self, X, skip_check_array=True, reset=False)
         features = self._as_taken(features)
@@ -267,7 +268,7 @@ class TaskClassifier(_ScoreMixin, ClassifierMixin, TaskEstimator):
         """
         real = y.dtype.kind == "f"
         if not real:  # scikit-learn calls 0.5 and 1.5 continuous; here the count per task decides
-            with _as_input_error():
+            with as_input_error():
                 check_classification_targets(y)
         classes, codes = np.unique(y, return_inverse=True)
         if len(classes) == 1 and y.dtype.kind in "if" and abs(classes[0]) == 1:
