@@ -42,10 +42,7 @@ from ._memory import (
 )
 from ._ridge import (
     NO_PENALTY as NO_PENALTY,
-    Basis as Basis,
     BasisRidge as BasisRidge,
-    SharedRidge as SharedRidge,
-    SharedRidgeClassifier as SharedRidgeClassifier,
     ridge_products as ridge_products,
     solve_ridge as solve_ridge,
     with_ones as with_ones,

@@ -6,12 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from mtl_models import Basis, SharedRidge, SharedRidgeClassifier
 from mtl_models.internal import (
     NO_PENALTY,
-    Basis,
     BasisRidge,
-    SharedRidge,
-    SharedRidgeClassifier,
     is_sparse,
     ridge_products,
     solve_ridge,

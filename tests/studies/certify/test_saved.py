@@ -6,7 +6,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import mtl_models as mm
 import studies
-from mtl_models.internal import Basis, SharedRidge, SharedRidgeClassifier
+from mtl_models import Basis, SharedRidge, SharedRidgeClassifier
 from studies._certify.learners.trainer import Trainer
 from studies._certify.saved import model_bytes
 

@@ -11,7 +11,7 @@ import pytest
 
 import mtl_models as mm
 import studies
-from mtl_models.internal import Basis, SharedRidge
+from mtl_models import Basis, SharedRidge
 from studies._certify.learners.trainer import Trainer
 from studies._certify.saved import report_files, rows_held
 

@@ -9,7 +9,7 @@ from sklearn.linear_model import Ridge
 import mtl_models
 import rademacher
 import studies
-from mtl_models.internal import Basis, SharedRidge
+from mtl_models import Basis, SharedRidge
 from studies._certify.proofs.evidence import Evidence, Fitted
 from studies._certify.rows.scored import ScoredRows
 from studies._certify.tuners.search import Request, rival, tune
