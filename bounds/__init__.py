@@ -1,8 +1,5 @@
 """Generalization bounds as formulas, each with its source, its assumptions and its status."""
 
-import sys
-
-from . import _catalog
 from ._catalog import Bound, Claim, catalog, erc_bounds, get
 from ._claims.case import Case, Region
 from ._claims.statement import Status
@@ -13,9 +10,6 @@ from ._user.compose import compose
 from ._user.define import define
 from ._user.table import table
 from ._user.text import Condition, Formula
-
-# Pickles of version 0.1.0 look for Bound, Claim and Status under these names.
-sys.modules["bounds._bound"] = sys.modules["bounds._claim"] = _catalog
 
 __all__ = [
     "Bound",

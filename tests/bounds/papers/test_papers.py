@@ -1,7 +1,6 @@
 """What every paper of the catalogue must satisfy. test_statuses.py checks each claim."""
 
 import json
-import pickle
 import runpy
 from pathlib import Path
 
@@ -62,16 +61,3 @@ def test_the_pages_of_the_catalogue_are_current():
     files = [DOCS / "catalogue.md", *DOCS.glob("catalogue/*.md")]
     written = {file.relative_to(DOCS).as_posix(): file.read_text("utf-8") for file in files}
     assert written == pages, "run python docs/make_catalogue.py"
-
-
-@pytest.mark.parametrize(
-    ("pickled", "expected"),
-    [
-        (b"cbounds._bound\nBound\n.", bounds.Bound),
-        (b"cbounds._claim\nClaim\n.", bounds.Claim),
-        (b"cbounds._claim\nStatus\n.", bounds.Status),
-        (b"cbounds._catalog\nget\n.", bounds.get),
-    ],
-)
-def test_the_names_in_released_pickles_are_found(pickled, expected):
-    assert pickle.loads(pickled) is expected
