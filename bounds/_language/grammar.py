@@ -13,12 +13,13 @@ MAX_DEPTH = 60
 
 # The number of arguments of each function; None stands for two or more.
 ELEMENTARY: Mapping[str, int | None] = {
-    **dict.fromkeys(("sqrt", "log", "log2", "exp", "abs", "ceil", "floor"), 1),
+    **dict.fromkeys(("sqrt", "log", "ln", "log2", "exp", "abs", "ceil", "floor"), 1),
     **dict.fromkeys(("min", "max")),
 }
 _SPECIAL = {"dual": 1, "Gamma": 1, "kl_inv": 2, "beta_inv": 3}
 
-FUNCTIONS = (*ELEMENTARY, *_SPECIAL)
+# The functions that a tree can hold. `parse` writes each call of ln as one of log.
+FUNCTIONS = tuple(name for name in (*ELEMENTARY, *_SPECIAL) if name != "ln")
 
 _TOKEN = re.compile(
     r"(?P<number>(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?)|[A-Za-z]\w*|\*\*|[<>=!]=|[-+*/^(),<>=]|(?P<bad>\S)",
@@ -48,6 +49,10 @@ def parse(text: str, *, condition: bool = False, special: bool = False) -> ast.e
             f"at most {MAX_DEPTH} deep, and that each product is written with *"
         ) from None
     _check(root, condition, {**ELEMENTARY, **_SPECIAL} if special else ELEMENTARY, MAX_DEPTH)
+    for node in ast.walk(root):
+        match node:
+            case ast.Call(ast.Name("ln") as function):
+                function.id = "log"
     return root
 
 

@@ -108,7 +108,7 @@ def with_limits(plain: numeric.Function, exponents: Iterable[str] = "srpq") -> n
 class Formula(_Text):
     """A formula in T, N, M, R, s, r, s_star and r_star, read from text that is never run.
 
-    It may use numbers, ``+ - * / ** ^``, brackets, ``e``, ``pi``, ``sqrt``, ``log``,
+    It may use numbers, ``+ - * / ** ^``, brackets, ``e``, ``pi``, ``sqrt``, ``log`` or ``ln``,
     ``log2``, ``exp``, ``abs``, ``ceil``, ``floor``, ``min`` and ``max``, in at most 1,000
     characters nested at most 60 deep.
 

@@ -37,6 +37,21 @@ def test_sympy_and_the_grammar():
     assert bounds.Formula("floor(log2(T)) + abs(-pi)")(T=9) == 3 + math.pi
 
 
+def test_ln_is_the_natural_logarithm():
+    bound = bounds.define("sqrt(ln(T)/N)", where="ln(T) > 1")
+    assert bound(T=8, N=5) == pytest.approx(math.sqrt(math.log(8) / 5))
+    assert not bound.applies(T=2)
+    assert bound.order("T") == sympy.sqrt(sympy.log(sympy.Symbol("T")))
+    with_log = bounds.define("sqrt(log(T)/N)", where="log(T) > 1")
+    assert bound.latex(env="theorem") == with_log.latex(env="theorem")
+    assert bounds.Formula("ln(ln(T))")(T=8) == pytest.approx(math.log(math.log(8)))
+
+
+def test_a_symbol_may_be_called_ln():
+    bound = bounds.define("ln(ln)", symbols={"ln": "N"})
+    assert bound(ln=8) == pytest.approx(math.log(8))
+
+
 def test_her_word_proves_nothing():
     tau = bounds.define("K/n0", quantity="stability", symbols={"K": "m"}, proved=True)
     risk = bounds.compose(tau)
