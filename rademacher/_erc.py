@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._embeddings import Data
-from ._estimate import Estimate, Summary, join
+from ._estimate import Estimate, UnitSummary, join
 from ._pieces import Each, in_turn
 from ._samplers import Sampler, make_sampler
 from ._supremum import MAX_NODES, ROUNDING, Solver
@@ -61,15 +61,15 @@ class Simulation:
             return 0.0
         return self.factor * (1 + ROUNDING) * of.mean_ceiling(data.form_gaps, data)
 
-    def condense(self, ends: NDArray[np.float64]) -> list[Summary]:
+    def condense(self, ends: NDArray[np.float64]) -> list[UnitSummary]:
         """What the estimates need of the outcome of `run`: one value per unit and class."""
         upward = self.factor * (1 + ROUNDING)
-        return [Summary.of(self.factor * lower, upward * upper) for lower, upper in ends]
+        return [UnitSummary.of(self.factor * lower, upward * upper) for lower, upper in ends]
 
-    def summarise(self, batch: int) -> list[Summary]:
+    def summarise(self, batch: int) -> list[UnitSummary]:
         return self.condense(self.run(batch))
 
-    def estimates(self, batches: Iterable[Sequence[Summary]]) -> list[Estimate]:
+    def estimates(self, batches: Iterable[Sequence[UnitSummary]]) -> list[Estimate]:
         """Join the summaries of all batches."""
         sampler, upward = self.sampler, self.factor * (1 + ROUNDING)
         errors = sampler.form_errors()

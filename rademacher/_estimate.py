@@ -91,7 +91,7 @@ class Estimate:
 
 
 @dataclass(frozen=True)
-class Summary:
+class UnitSummary:
     """Some independent units: the mean and the spread of their values, and their upper ends."""
 
     mean: float
@@ -99,7 +99,7 @@ class Summary:
     upper_ends: NDArray[np.float64]
 
     @classmethod
-    def of(cls, values: NDArray[np.float64], upper_ends: NDArray[np.float64]) -> "Summary":
+    def of(cls, values: NDArray[np.float64], upper_ends: NDArray[np.float64]) -> "UnitSummary":
         mean = float(values.mean())
         return cls(mean, _length(values - mean), upper_ends)
 
@@ -110,7 +110,7 @@ def _length(values: NDArray[np.float64]) -> float:
 
 
 def join(
-    parts: Sequence[Summary], *, draws: int, unit_ceiling: float, **certain: float
+    parts: Sequence[UnitSummary], *, draws: int, unit_ceiling: float, **certain: float
 ) -> Estimate:
     """The estimate from all units. `certain` may give the other private fields of `Estimate`."""
     counts = np.array([len(part.upper_ends) for part in parts])

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ._estimate import Estimate, Summary, join
+from ._estimate import Estimate, UnitSummary, join
 from ._supremum import ROUNDING
 from .checks import InputError, check_count
 
@@ -56,4 +56,4 @@ def erc_of(
             raise InputError(f"sup returned {value} on draw {d}: the class must be bounded")
         if not value <= ceiling + ROUNDING * abs(ceiling):
             raise InputError(f"sup returned {value} on draw {d}, above the ceiling {ceiling}")
-    return join([Summary.of(values, values)], draws=draws, unit_ceiling=float(ceiling))
+    return join([UnitSummary.of(values, values)], draws=draws, unit_ceiling=float(ceiling))

@@ -66,7 +66,7 @@ def _solve_definite(matrix: Array, right: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class _Box:
+class _BoxProgram:
     """Maximise gain @ x - x @ gram @ x / 2 over low <= x <= high, keeping sum(x)."""
 
     gram: Array
@@ -118,8 +118,8 @@ class SVM(Machine):
     def __init__(self, C: float = 1.0) -> None:
         self.C = check_cost(C)
 
-    def _box(self, gram: Array, y: Array) -> _Box:
-        return _Box(gram, y, self.C * np.minimum(y, 0), self.C * np.maximum(y, 0))
+    def _box(self, gram: Array, y: Array) -> _BoxProgram:
+        return _BoxProgram(gram, y, self.C * np.minimum(y, 0), self.C * np.maximum(y, 0))
 
     def value(self, alpha: Array, gram: Array, y: Array) -> float:
         return float(alpha.sum() - (alpha * y) @ gram @ (alpha * y) / 2)
@@ -214,9 +214,11 @@ class OneClassSVM(Machine):
     def _gain(self, gram: Array) -> Array:
         return np.zeros(gram.shape[:-1])
 
-    def _box(self, gram: Array) -> _Box:
+    def _box(self, gram: Array) -> _BoxProgram:
         n = len(gram)
-        return _Box(gram, self._gain(gram), np.zeros(n), np.full(n, min(1, 1 / (self.nu * n))))
+        return _BoxProgram(
+            gram, self._gain(gram), np.zeros(n), np.full(n, min(1, 1 / (self.nu * n)))
+        )
 
     def value(self, alpha: Array, gram: Array, y: Array) -> float:
         return float(alpha @ (2 * self._gain(gram) - gram @ alpha))

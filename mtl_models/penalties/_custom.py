@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from rademacher.checks import InputError
 
-from .._linear.solvers.conic import Expression
+from .._linear.solvers.conic import CvxpyTerm
 from ._base import Penalty, check_definite
 
 _ROUNDING = 1e-10  # of the penalty's value, which cancels in a second difference
@@ -39,10 +39,10 @@ class CustomPenalty(Penalty):
         self.expression = expression
         self.K = K
 
-    def _parts(self, n_tasks: int) -> list[Expression]:
+    def _parts(self, n_tasks: int) -> list[CvxpyTerm]:
         if not callable(self.expression):
             raise InputError("expression must be a function of the CVXPY variable W")
-        return [Expression(self.expression)]
+        return [CvxpyTerm(self.expression)]
 
     def curvature(self, n_tasks: int) -> NDArray[np.float64] | None:
         """K as declared."""

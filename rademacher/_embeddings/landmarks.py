@@ -59,7 +59,7 @@ def _factor_rows(
 
 
 @dataclass(frozen=True)
-class _Split:
+class _Factorised:
     """The (N, M, k) rows of each task's Z, and the (M, N) diagonals of its E."""
 
     source: KernelRows
@@ -67,7 +67,9 @@ class _Split:
     residuals: list[Array]
 
 
-def _squared_correlations(shared: tuple[_Split, int], item: tuple[int, int, int, int]) -> float:
+def _squared_correlations(
+    shared: tuple[_Factorised, int], item: tuple[int, int, int, int]
+) -> float:
     """The sum of E_ij^2 / (E_ii E_jj), 0 if i = j, over pairs drawn in proportion to E_ii E_jj."""
     (split, seed), (t, m, number, count) = shared, item
     Z, residual = split.factors[t][:, m], split.residuals[t][m]
@@ -107,7 +109,7 @@ class Landmarks(Unstored):
 
     gap_failure = FAILURE
 
-    def __init__(self, split: _Split, correlations: Array) -> None:
+    def __init__(self, split: _Factorised, correlations: Array) -> None:
         super().__init__(split.source)
         self._split, self._correlations = split, correlations
         self._shifts = np.array([own.mean(axis=1) for own in split.residuals])
@@ -161,7 +163,7 @@ class Landmarks(Unstored):
         return np.stack([signs @ Z @ Z.T + shift * signs for Z, shift in parts], axis=1)
 
     def reweighted(self, factors: Sequence[Array]) -> "Landmarks":
-        split = _Split(
+        split = _Factorised(
             self.source.reweighted(factors),
             [Z * f[:, None, None] for Z, f in zip(self._split.factors, factors, strict=True)],
             [own * f**2 for own, f in zip(self._split.residuals, factors, strict=True)],
@@ -195,7 +197,7 @@ class Landmarks(Unstored):
         return BracketedMoments(Moments.of_summaries(tasks, self.traces), self.form_gaps)
 
 
-def _split(source: KernelRows, count: int, seed: int, each: Each) -> _Split:
+def _split(source: KernelRows, count: int, seed: int, each: Each) -> _Factorised:
     sizes = [diagonal.shape[1] for diagonal in source.diagonals]
     chosen = [_generator(seed, t).permutation(size)[:count] for t, size in enumerate(sizes)]
     whitening: dict[int, Array] = {}
@@ -212,4 +214,4 @@ def _split(source: KernelRows, count: int, seed: int, each: Each) -> _Split:
         np.maximum(diagonal - np.einsum("imk,imk->mi", Z, Z), 0)
         for diagonal, Z in zip(source.diagonals, factors, strict=True)
     ]
-    return _Split(source, factors, residuals)
+    return _Factorised(source, factors, residuals)

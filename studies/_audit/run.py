@@ -31,10 +31,10 @@ def _replay(claim: Any, stored: dict[str, StoredExample], fits: dict[str, Any]) 
 
             yield from square_loss.replay(claim, stored[name], kind)
         elif "test_points" in stored[name]:
-            from .stability import StabilityExample
+            from .stability import StoredStabilityCase
 
             if name not in fits:
-                fits[name] = StabilityExample(stored[name])
+                fits[name] = StoredStabilityCase(stored[name])
             yield from fits[name].replay(claim, kind)
         else:
             yield from complexity.replay(claim, stored[name], kind)

@@ -23,7 +23,7 @@ _WIDEST_ERROR = 1e-3  # a vaguer fit confirms nothing
 _STORED_AS = {"keep": "keep_n0", "refit": "refit"}
 
 
-class StabilityExample:
+class StoredStabilityCase:
     """One stored case. Each fit is made once, however many claims the case bears on."""
 
     def __init__(self, case: StoredExample) -> None:

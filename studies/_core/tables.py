@@ -44,7 +44,7 @@ def latex_text(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class _Fitted:
+class _WrappedTable:
     """A table that wraps its prose first, and breaks ids and numbers only if it must."""
 
     frame: pd.DataFrame
@@ -79,7 +79,7 @@ class _Fitted:
 
 def terminal_table(frame: pd.DataFrame, *, title: str = "", notes: Sequence[str] = ()) -> Group:
     """The frame and its notes, for rich to print."""
-    return Group(_Fitted(frame, title), *(Text(visible(note)) for note in notes))
+    return Group(_WrappedTable(frame, title), *(Text(visible(note)) for note in notes))
 
 
 def html_table(frame: pd.DataFrame, *, notes: Sequence[str] = ()) -> str:

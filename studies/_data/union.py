@@ -21,7 +21,7 @@ UNLABELLED = "their label is missing"
 
 
 @dataclasses.dataclass(frozen=True)
-class Piece:
+class PartialTasks:
     """Tasks while they are read. Rows without a label stay until shared rows have been matched.
 
     Attributes
@@ -45,7 +45,7 @@ class Piece:
         groups: Any = None,
         gaps: bool = False,
         origin: str = "",
-    ) -> "Piece":
+    ) -> "PartialTasks":
         """From arrays. If `gaps` are allowed, a label that is NaN or "" is missing."""
         missing = np.zeros(len(y), dtype=bool)
         if y.dtype.kind == "f":
@@ -61,11 +61,11 @@ class Piece:
             y = np.where(missing, y[np.argmin(missing)], y)
         return cls(Tasks(X, y, ids, groups=groups, origin=origin), ~missing)
 
-    def replace(self, **changes: Any) -> "Piece":
+    def replace(self, **changes: Any) -> "PartialTasks":
         """The same rows, with these fields of the tasks changed."""
-        return Piece(dataclasses.replace(self.tasks, **changes), self.labelled)
+        return PartialTasks(dataclasses.replace(self.tasks, **changes), self.labelled)
 
-    def noted(self, *notes: str) -> "Piece":
+    def noted(self, *notes: str) -> "PartialTasks":
         """With more to tell about the origin."""
         return self.replace(origin="; ".join([self.tasks.origin, *notes])) if notes else self
 
@@ -92,7 +92,7 @@ def _digest(X: Matrix) -> bytes:
     return b"".join(hashlib.sha256(array.data).digest() for array in arrays)
 
 
-def union(pieces: Mapping[str, Piece], *, origin: str | None = None) -> Piece:
+def union(pieces: Mapping[str, PartialTasks], *, origin: str | None = None) -> PartialTasks:
     """Stack `pieces`, named for messages. Pieces with the very same features share their rows."""
     if len(pieces) == 1 and origin is None:
         return next(iter(pieces.values()))
@@ -131,13 +131,13 @@ def union(pieces: Mapping[str, Piece], *, origin: str | None = None) -> Piece:
     known["label_name"] = ", ".join(label_names) or None
     if groups := [part.groups for part in parts.values() if part.groups is not None]:
         known["groups"] = joined_spellings(np.concatenate(groups))
-    return Piece(
+    return PartialTasks(
         Tasks(X, y, task_ids, origin=origin, **known),
         np.concatenate([piece.labelled for piece in pieces.values()]),
     )
 
 
-def several_targets(targets: Mapping[Any, Piece], *, by_task: bool) -> Piece:
+def several_targets(targets: Mapping[Any, PartialTasks], *, by_task: bool) -> PartialTasks:
     """A task for each target on the same rows or, if `by_task`, for each task and target."""
     pieces = {}
     for name, piece in targets.items():

@@ -22,7 +22,7 @@ class FittedSvms(NamedTuple):
     converged: bool
 
 
-class Trainer:
+class MethodFitter:
     """Fits of any method on fixed training rows."""
 
     def __init__(self, grams: Sequence[_Array], labels: Sequence[_Array]) -> None:

@@ -31,7 +31,7 @@ _RUNS_CHECKED = 100
 _ADVISED_SHARE = 0.9  # of the rows that fit: other rows make other splits, whose sizes vary
 
 
-class _Split(NamedTuple):
+class _SplitJob(NamedTuple):
     dataset: str
     train: float
     run: int
@@ -45,7 +45,7 @@ class _Work:
     protocol: ValidationProtocol
     seed: int
 
-    def roles(self, split: _Split) -> NDArray[np.intp]:
+    def roles(self, split: _SplitJob) -> NDArray[np.intp]:
         return draw_roles(
             self.samples[split.dataset],
             train=split.train,
@@ -80,12 +80,12 @@ def run_grid(
         )
     work = _Work({name: BinaryTasks.of(tasks) for name, tasks in datasets.items()}, protocol, seed)
     # With the run outermost, cheap and costly splits alternate and the time left is soon right.
-    splits = [_Split(name, f, run) for run in range(runs) for name in datasets for f in train]
+    splits = [_SplitJob(name, f, run) for run in range(runs) for name in datasets for f in train]
     at_once = _fitting_at_once(work, splits[: _RUNS_CHECKED * len(datasets) * len(train)], methods)
     hashes = {name: [tasks.hash, hash_arrays([tasks.rows])] for name, tasks in datasets.items()}
     store = Store(resume, SplitOutcome)
 
-    def key(split: _Split, method: str) -> dict[str, Any]:
+    def key(split: _SplitJob, method: str) -> dict[str, Any]:
         place = {"data": hashes[split.dataset], "train": split.train, "run": split.run}
         return {**place, "seed": seed, **protocol.describe(method)}
 
@@ -115,13 +115,13 @@ def run_grid(
         with workers:
             workers.each(_run_piece, work, pieces, receive, "Splits", at_once=at_once)
     return {
-        (name, f): {m: [cells[_Split(name, f, run), m] for run in range(runs)] for m in methods}
+        (name, f): {m: [cells[_SplitJob(name, f, run), m] for run in range(runs)] for m in methods}
         for name in datasets
         for f in train
     }
 
 
-def _fitting_at_once(work: _Work, splits: Sequence[_Split], methods: Sequence[str]) -> int:
+def _fitting_at_once(work: _Work, splits: Sequence[_SplitJob], methods: Sequence[str]) -> int:
     """How many of these splits fit in memory together. Refuses if one alone does not."""
     needs = footprint(work.protocol, methods)
     sizes = {
@@ -139,6 +139,6 @@ def _fitting_at_once(work: _Work, splits: Sequence[_Split], methods: Sequence[st
     return int(min(limit() / peak, _MOST_CELLS))
 
 
-def _run_piece(work: _Work, piece: tuple[_Split, list[str]]) -> dict[str, SplitOutcome]:
+def _run_piece(work: _Work, piece: tuple[_SplitJob, list[str]]) -> dict[str, SplitOutcome]:
     split, methods = piece
     return score_split(work.samples[split.dataset], work.roles(split), work.protocol, methods)

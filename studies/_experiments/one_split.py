@@ -11,7 +11,7 @@ from mtl_models.internal import GRAM_SCRATCH, Footprint
 from mtl_models.kernels import Kernel, gram_matrices
 
 from .._data.selection import UnitScale
-from .fitting import FittedSvms, Trainer, correct, decisions
+from .fitting import FittedSvms, MethodFitter, correct, decisions
 from .outcome import ScoreOfS, SplitOutcome
 from .protocol import SINGLE_KERNEL, ValidationProtocol
 from .splits import TEST, BinaryTasks
@@ -62,7 +62,7 @@ def score_split(
 
     candidates = cross_validate(grams, y, folds, protocol, methods)
     finalists = [best for method in methods for best in _best_of_each_s(candidates[method])]
-    trainer = Trainer(grams, y)
+    trainer = MethodFitter(grams, y)
     models = [trainer.path(each.method, each.own, [each.C])[0] for each in finalists]
 
     accuracy, error = np.zeros((2, len(models)))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from rademacher.activity import report
 
-from .fitting import Trainer, correct, decisions
+from .fitting import MethodFitter, correct, decisions
 from .protocol import Hyperparameters, ValidationProtocol
 
 _Array = NDArray[np.float64]
@@ -53,7 +53,7 @@ def cross_validate(
     count = max(fold.max() for fold in folds) + 1
     for k in range(count):
         held = [fold == k for fold in folds]
-        trainer = Trainer(
+        trainer = MethodFitter(
             [_block(K, ~out, ~out) for K, out in zip(grams, held, strict=True)],
             [y[~out] for y, out in zip(labels, held, strict=True)],
         )

@@ -21,7 +21,7 @@ _SQUARE_ANGLES, _SMOOTH_ANGLES = 96, 720
 
 
 @dataclass(frozen=True)
-class Ball:
+class ExampleDomain:
     """The examples with features of length at most `radius`, and labels up to `y_bound`."""
 
     radius: float
@@ -68,7 +68,7 @@ def _special_angles(z: Array, b: Array, levels: Array) -> Array:
     return np.hstack([*(angle + turn), *(angle - turn), peaks, peaks + np.pi])
 
 
-def _circle(ball: Ball, W: Array, other: Array) -> tuple[Array, Array, Array]:
+def _circle(ball: ExampleDomain, W: Array, other: Array) -> tuple[Array, Array, Array]:
     """The planes, and both models' weights in them as complex numbers, and their intercepts."""
     v, b = ball.split(np.stack([W, other]))
     plane = _plane(*v)
@@ -82,7 +82,7 @@ def _differences(loss: Loss, z: Array, b: Array, labels: Array, angles: Array) -
     return loss(p, y) - loss(q, y)
 
 
-def change_ceilings(loss: Loss, ball: Ball, w: Array, others: Array) -> Array:
+def change_ceilings(loss: Loss, ball: ExampleDomain, w: Array, others: Array) -> Array:
     """Upper bounds on how far the loss can rise, and fall, from `w` to each of the `others`.
 
     They are exact for a piecewise linear loss. A smooth one is scanned, and what a scan can miss
@@ -108,7 +108,9 @@ def change_ceilings(loss: Loss, ball: Ball, w: Array, others: Array) -> Array:
     return found + np.pi / count * turn
 
 
-def worst_points(loss: Loss, ball: Ball, W: Array, other: Array) -> tuple[Array, Array, Array]:
+def worst_points(
+    loss: Loss, ball: ExampleDomain, W: Array, other: Array
+) -> tuple[Array, Array, Array]:
     """One example per task that maximises |sum_i c(w_i . x_i, y_i) - c(w'_i . x_i, y_i)|.
 
     Returns the features without the constant, the labels, and each task's difference. For a

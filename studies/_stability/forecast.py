@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from mtl_models.internal import Refitter, is_sparse, task_products
 
 from .._linear.constants import Array
-from .._linear.points import Ball
+from .._linear.points import ExampleDomain
 from .sparse_gradients import SparseGradients
 
 Removal = tuple[int, ...]
@@ -22,14 +22,14 @@ _LARGEST_BLOCKS = 5_000_000
 
 
 @dataclass(frozen=True)
-class Forecast:
+class RefitForecast:
     """A linear model of the refits.
 
     `gradients` holds each row's change of the gradient, `respond` applies S, `respond_own` only its
     diagonal blocks, and `own` is each row's move of its own task.
     """
 
-    ball: Ball
+    ball: ExampleDomain
     starts: NDArray[np.int64]
     slopes: Array
     gradients: Array | SparseGradients
@@ -75,7 +75,7 @@ class Forecast:
         return sorted(found, key=found.__getitem__, reverse=True)
 
 
-def forecasts(refitter: Refitter, ball: Ball, K: Array | None) -> Iterator[Forecast]:
+def forecasts(refitter: Refitter, ball: ExampleDomain, K: Array | None) -> Iterator[RefitForecast]:
     """The forecast from the penalty's curvature alone, then for an array the local Hessian's."""
     W, sizes, starts = refitter.full.W, refitter.sizes, refitter.examples[2]
     m, d = W.shape
@@ -86,12 +86,12 @@ def forecasts(refitter: Refitter, ball: Ball, K: Array | None) -> Iterator[Forec
     responses = (lambda F: mixing @ F), (lambda F: diagonal * F)
     if is_sparse(refitter.examples[0]):
         sparse = SparseGradients.of(refitter)
-        yield Forecast(ball, starts, slopes, sparse, *responses, sparse.times(diagonal[:, 0]))
+        yield RefitForecast(ball, starts, slopes, sparse, *responses, sparse.times(diagonal[:, 0]))
         return
     gradients = refitter.removal_gradients()
     shared = ball, starts, slopes, gradients
     own = np.repeat(diagonal, sizes, axis=0) * gradients
-    yield Forecast(*shared, *responses, own)
+    yield RefitForecast(*shared, *responses, own)
     if m * d * d > _LARGEST_BLOCKS:
         return
     S, blocks = refitter.inverse_hessian(mixing)
@@ -103,4 +103,6 @@ def forecasts(refitter: Refitter, ball: Ball, K: Array | None) -> Iterator[Forec
         return respond_own(F) if S is None else (S @ F.ravel()).reshape(m, d)
 
     by_task = zip(np.split(gradients, starts[1:-1]), blocks, strict=True)
-    yield Forecast(*shared, respond, respond_own, np.vstack([F @ block for F, block in by_task]))
+    yield RefitForecast(
+        *shared, respond, respond_own, np.vstack([F @ block for F, block in by_task])
+    )

@@ -20,7 +20,7 @@ from .._core.errors import InputError
 from .._core.parallel import Workers
 from .._core.result import plain
 from .._linear.constants import Constants, model_constants
-from .._linear.points import Ball, worst_points
+from .._linear.points import ExampleDomain, worst_points
 from .._linear.printed import printed_bounds
 from .forecast import Removal
 from .outcome import UNDER_REFIT, VIOLATED, Check, Witness, is_resolved, reported, verdict
@@ -33,7 +33,7 @@ _WORTH_PROCESSES_SECONDS = 12.0
 
 
 @dataclass(frozen=True)
-class Plan:
+class SearchSettings:
     """How to search, and where."""
 
     convention: str
@@ -119,7 +119,7 @@ class Measurement:
 
 
 def _violated_under_keep(
-    refitter: Refitter, ball: Ball, constants: Constants, removed: Removal, bound: float
+    refitter: Refitter, ball: ExampleDomain, constants: Constants, removed: Removal, bound: float
 ) -> bool:
     """Whether this removal breaks the bound in the paper's own convention too."""
     kept, full = refit((replace(refitter, convention="keep"), ball), removed), refitter.full
@@ -172,7 +172,7 @@ def _checks(
             yield Check(quantity, "printed", *claim, value, slack, outcome)
 
 
-def measure(sample: ClippedSample, model: LinearMultiTask, plan: Plan) -> Measurement:
+def measure(sample: ClippedSample, model: LinearMultiTask, plan: SearchSettings) -> Measurement:
     """Fit, search, and check the coefficient and the largest loss."""
 
     def workers(refits: int) -> Workers:

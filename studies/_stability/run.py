@@ -14,7 +14,7 @@ from .._core.progress import progress
 from .._data import Tasks, as_tasks
 from .._linear.scaling import warn_if_unscaled
 from .comparison import check_mu, compare
-from .measure import Plan, measure
+from .measure import SearchSettings, measure
 from .outcome import VIOLATED, ModelConstants
 from .result import StabilityResult
 from .sample import default_model, prepare
@@ -80,7 +80,7 @@ def stability(
     True
     """
     tasks, model = as_tasks(tasks), default_model(model)
-    plan = Plan(convention, search, refits, seed, jobs, scheduler)
+    plan = SearchSettings(convention, search, refits, seed, jobs, scheduler)
     delta = check_probability("delta", delta)
     sample = prepare(tasks, model, kappa, y_bound)
     scales = None if mu is None else check_mu(mu, len(tasks.sizes))

@@ -25,7 +25,7 @@ from .._core.errors import InputError
 from .._data import Tasks
 from .._data.load import filled_if_small
 from .._linear.constants import Array, clip_rows, feature_radius, sample_kappa
-from .._linear.points import Ball
+from .._linear.points import ExampleDomain
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class ClippedSample:
     task_ids: NDArray[Any]
     rows: NDArray[np.intp]
     kappa: float
-    ball: Ball
+    ball: ExampleDomain
     clipped_rows: int
     clipped_labels: int
     kappa_declared: bool
@@ -104,7 +104,7 @@ def prepare(
         raise InputError(
             f"kappa and y_bound must be at most {LARGEST:g}; declare smaller ones, on scaled data"
         )
-    ball = Ball(feature_radius(kappa, fit_intercept=intercept), intercept, y_bound)
+    ball = ExampleDomain(feature_radius(kappa, fit_intercept=intercept), intercept, y_bound)
     outside = int(np.sum(np.abs(y) > y_bound))
     y = np.clip(y, -y_bound, y_bound)
     rows = np.arange(len(y))

@@ -13,8 +13,8 @@ from .._core.errors import InputError
 from .._core.parallel import Workers
 from .._core.progress import progress
 from .._linear.constants import Array
-from .._linear.points import Ball, worst_points
-from .forecast import Forecast, Removal, forecasts
+from .._linear.points import ExampleDomain, worst_points
+from .forecast import RefitForecast, Removal, forecasts
 from .upper_end import UpperEnd
 
 _CHEAP_REMOVALS, _CHEAP_ENTRIES = 2000, 10_000
@@ -36,7 +36,7 @@ class Refit:
     gap: float
 
 
-def refit(shared: tuple[Refitter, Ball], removed: Removal) -> Refit:
+def refit(shared: tuple[Refitter, ExampleDomain], removed: Removal) -> Refit:
     """Measure one removal."""
     refitter, ball = shared
     fit = refitter.without(removed)
@@ -59,7 +59,7 @@ class _Refits:
 
     def __init__(
         self,
-        shared: tuple[Refitter, Ball],
+        shared: tuple[Refitter, ExampleDomain],
         workers: Workers,
         firsts: list[list[int]],
         budget: int,
@@ -91,7 +91,7 @@ class _Refits:
         return sorted(found, key=lambda trial: -trial.value)
 
 
-def _swaps(trials: _Refits, models: list[Forecast], current: Refit) -> list[Removal]:
+def _swaps(trials: _Refits, models: list[RefitForecast], current: Refit) -> list[Removal]:
     """The best forecast changes of all tasks at once, and of one task."""
     starts, move = models[0].starts, trials.shared[0].full.W - current.W
     joint, singles = [], []
@@ -110,7 +110,7 @@ def _swaps(trials: _Refits, models: list[Forecast], current: Refit) -> list[Remo
     ]
 
 
-def _climb(trials: _Refits, models: list[Forecast], current: Refit) -> None:
+def _climb(trials: _Refits, models: list[RefitForecast], current: Refit) -> None:
     """Swap rows while that helps."""
     while len(trials.done) < trials.budget:
         tried = trials.run(_swaps(trials, models, current))
@@ -153,7 +153,7 @@ def _explore(trials: _Refits, K: Array | None, upper: UpperEnd | None, seed: int
 
 def search(
     refitter: Refitter,
-    ball: Ball,
+    ball: ExampleDomain,
     K: Array | None,
     upper: UpperEnd | None,
     *,

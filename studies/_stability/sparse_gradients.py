@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mtl_models.internal import Matrix, Refitter, scale_rows, squared_lengths, task_scores
 
 from .._linear.constants import Array
-from .._linear.points import Ball
+from .._linear.points import ExampleDomain
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,8 @@ class SparseGradients:
         """Each row's inner product with its task's row of `W`."""
         return task_scores(self.own, W, self.task) + np.sum(self.shift * W, axis=1)[self.task]
 
-    def reaches(self, ball: Ball, rest: Array) -> Array:
-        """`Ball.reach` of each row plus its task's row of `rest`."""
+    def reaches(self, ball: ExampleDomain, rest: Array) -> Array:
+        """`ExampleDomain.reach` of each row plus its task's row of `rest`."""
         v, b = ball.split(self.shift + rest)
         own, constant = self.own, 0.0
         if ball.intercept:

@@ -15,7 +15,7 @@ from .._core.errors import InputError
 from .._core.progress import progress
 from .._data import Tasks, as_tasks
 from .._linear.scaling import warn_if_unscaled
-from .measure import Plan, measure
+from .measure import SearchSettings, measure
 from .outcome import VIOLATED
 from .sample import ClippedSample, default_model, prepare
 from .sweep_result import StabilitySweepResult, SweepPoint
@@ -100,7 +100,7 @@ def stability_sweep(
     -1.0
     """
     tasks, model = as_tasks(tasks), default_model(model)
-    plan = Plan(convention, search, refits, seed, jobs, scheduler)
+    plan = SearchSettings(convention, search, refits, seed, jobs, scheduler)
     sample = prepare(tasks, model, kappa, y_bound)
     grid = _values(model, over, values, min(tasks.sizes))
     if over == "n0":

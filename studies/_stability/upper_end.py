@@ -17,7 +17,7 @@ from mtl_models import losses
 from mtl_models.internal import Refitter, enclosures, is_sparse
 
 from .._linear.constants import Array, Constants
-from .._linear.points import Ball, change_ceilings
+from .._linear.points import ExampleDomain, change_ceilings
 from .forecast import Removal
 
 _MOST_WORK = 5e7  # rows refined, times the entries of their task: a few seconds
@@ -37,7 +37,9 @@ class UpperEnd:
 class _Brackets:
     """The terms of every row's bracket. `changes` has one row for rises and one for falls."""
 
-    def __init__(self, refitter: Refitter, ball: Ball, constants: Constants, K: Array) -> None:
+    def __init__(
+        self, refitter: Refitter, ball: ExampleDomain, constants: Constants, K: Array
+    ) -> None:
         self.loss, self.ball, self.kappa = refitter.loss, ball, constants.kappa
         self.W, self.starts = refitter.full.W, refitter.examples[2]
         self.tasks = list(enclosures(refitter, K))
@@ -111,7 +113,7 @@ class _Brackets:
         return tuple(int(part.argmax()) for part in np.split(values, self.starts[1:-1]))
 
 
-def upper_end(refitter: Refitter, ball: Ball, constants: Constants) -> UpperEnd | None:
+def upper_end(refitter: Refitter, ball: ExampleDomain, constants: Constants) -> UpperEnd | None:
     """The upper end without the solver's error; None without K, or if the rows stay sparse."""
     if (
         constants.K is None

@@ -140,14 +140,14 @@ def assert_stability_at_most(
     """
     __tracebackhide__ = True
     from .._data import as_tasks
-    from .._stability.measure import Plan, measure
+    from .._stability.measure import SearchSettings, measure
     from .._stability.outcome import VIOLATED, verdict
     from .._stability.sample import default_model, prepare
 
     tasks = as_tasks(tasks)
     model = default_model(model)
     sample = prepare(tasks, model, kappa, y_bound)
-    plan = Plan("keep", "exhaustive", refits=1, seed=0, jobs=1, scheduler=None)
+    plan = SearchSettings("keep", "exhaustive", refits=1, seed=0, jobs=1, scheduler=None)
     change = measure(sample, model, plan)
     if math.isinf(change.error):
         raise InputError("the penalty must be strongly convex: only that bounds the solver's error")

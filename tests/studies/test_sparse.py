@@ -20,7 +20,7 @@ from studies._certify.proofs.families import pac_bayes
 from studies._certify.rows import dependence
 from studies._data import limits, selection
 from studies._data.selection import UnitScale
-from studies._linear.points import Ball
+from studies._linear.points import ExampleDomain
 from studies._stability.forecast import forecasts
 
 RNG = np.random.default_rng(0)
@@ -200,7 +200,11 @@ def test_signs_of_dependence(check):
 
 @pytest.mark.parametrize("convention", ["keep", "refit"])
 def test_the_forecast_of_removals(convention):
-    ball, move, K = Ball(2.0, True, 1.0), RNG.normal(size=(3, 31)) / 50, np.diag([1.0, 2, 3]) + 0.5
+    ball, move, K = (
+        ExampleDomain(2.0, True, 1.0),
+        RNG.normal(size=(3, 31)) / 50,
+        np.diag([1.0, 2, 3]) + 0.5,
+    )
     ours, dense = (
         next(forecasts(Refitter.fit(LINEAR, rows, Y, IDS, convention), ball, K))
         for rows in (sparse.csr_array(X), X)

@@ -27,7 +27,7 @@ def _run(program: Any, accuracy: float, max_iter: int = 200) -> int:
 
 
 @dataclass(frozen=True)
-class Expression(Term):
+class CvxpyTerm(Term):
     """A penalty that is known only as a function from a CVXPY variable to an expression."""
 
     expression: Callable[[Any], Any]
@@ -77,7 +77,7 @@ def _losses(problem: LinearProblem, p: Any) -> Any:
 
 
 def solve_cvxpy(
-    problem: LinearProblem, terms: Sequence[Part | Expression], *, tol: float, max_iter: int
+    problem: LinearProblem, terms: Sequence[Part | CvxpyTerm], *, tol: float, max_iter: int
 ) -> LinearSolution:
     """Solve with Clarabel, and read the duals from the multipliers of p = Xw."""
     import cvxpy as cp

@@ -28,7 +28,7 @@ _STALLED = 1e-15  # a shift below this share of the objective is rounding
 
 
 @dataclass(frozen=True)
-class _Point:
+class _NewtonIterate:
     """The parts `P` and predictions `p`, with the multipliers and sparse parts `Z` they imply."""
 
     P: Array
@@ -49,7 +49,7 @@ class _Round:
 
     problem: LinearProblem
     parts: Sequence[Part]
-    centre: _Point
+    centre: _NewtonIterate
     damping: float
     rhos: Sequence[float]
     proximal: Sequence[float]
@@ -59,16 +59,16 @@ class _Round:
         rho, epsilon = self.rhos[k], self.proximal[k]
         return self.centre.U[k] + rho * P[k] + epsilon * self.centre.Z[k], rho + epsilon
 
-    def at(self, P: Array, p: Array) -> _Point:
+    def at(self, P: Array, p: Array) -> _NewtonIterate:
         problem, centre = self.problem, self.centre
         u, curvature = rows.smoothed_duals(problem.form, problem.y, p, centre.u, self.damping)
         Z, U = np.empty_like(P), np.empty_like(P)
         for k, part in enumerate(self.parts):
             Z[k] = part.shrink(*self._argument(k, P))
             U[k] = centre.U[k] + self.rhos[k] * (P[k] - Z[k])
-        return _Point(P, p, u, curvature, Z, U)
+        return _NewtonIterate(P, p, u, curvature, Z, U)
 
-    def step(self, point: _Point) -> tuple[_Point, float]:
+    def step(self, point: _NewtonIterate) -> tuple[_NewtonIterate, float]:
         """One Newton step with a line search, and the squared Newton decrement."""
         problem = self.problem
         gradient = point.U - problem.adjoint(point.u)
@@ -90,14 +90,14 @@ class _Round:
         change = problem.predict(direction.sum(axis=0))
         weighted = problem.weights * change
 
-        def slope(t: float) -> tuple[_Point, float]:
+        def slope(t: float) -> tuple[_NewtonIterate, float]:
             trial = self.at(point.P + t * direction, point.p + t * change)
             rise = np.vdot(trial.U - point.U, direction) - (trial.u - point.u) @ weighted
             return trial, float(rise) / decrement - 1
 
         return _line_search(slope), decrement
 
-    def minimise(self, max_steps: int, objective: float) -> tuple[_Point, int]:
+    def minimise(self, max_steps: int, objective: float) -> tuple[_NewtonIterate, int]:
         """Step until the error is small beside the move of the multipliers; count the steps."""
         point = self.at(self.centre.P, self.problem.predict(self.centre.P.sum(axis=0)))
         for taken in range(1, max_steps + 1):
@@ -106,7 +106,7 @@ class _Round:
                 return point, taken
         return point, max_steps
 
-    def shifts(self, point: _Point) -> Array:
+    def shifts(self, point: _NewtonIterate) -> Array:
         """Squared distances of the duals, the subgradients and the parts from the centre."""
         centre = self.centre
         return np.array(
@@ -118,7 +118,7 @@ class _Round:
         )
 
 
-def _line_search(slope: Callable[[float], tuple[_Point, float]]) -> _Point:
+def _line_search(slope: Callable[[float], tuple[_NewtonIterate, float]]) -> _NewtonIterate:
     """Near the minimum of a convex function on (0, 1] whose slope at 0 is -1.
 
     Slopes stay accurate where differences of the objective would be lost to rounding.
@@ -164,7 +164,7 @@ def newton(
     V, P = problem.adjoint(start.duals), start.parts
     Z = [part.shrink(V + rho * Q, rho) for part, rho, Q in zip(parts, base, P, strict=True)]
     U = V + np.reshape(base, (-1, 1, 1)) * (P - Z)
-    point = _Point(P, start.duals, start.duals, start.duals, P, U)
+    point = _NewtonIterate(P, start.duals, start.duals, start.duals, P, U)
     fixed = problem.square and not problem.sparse
     roots = hessian_roots(problem, np.full(len(problem.y), 2.0)) if fixed else None
     best, steps, idle = start, 0, 0

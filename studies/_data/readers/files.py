@@ -14,7 +14,7 @@ from ..names import counted, items, listed, natural_order
 from ..reading import Options, check_file, within
 from ..table import Table
 from ..tasks import Tasks
-from ..union import Piece, part_ids, union
+from ..union import PartialTasks, part_ids, union
 from .arff_text import arff_table
 from .array_files import affordable, read_variables, variable_sizes
 from .frames import parquet_table
@@ -187,7 +187,7 @@ def _read(file: Path, options: Options) -> _Content:
     return _Content(file, kind, text=text)
 
 
-def _combined(contents: dict[str, _Content], options: Options) -> Piece:
+def _combined(contents: dict[str, _Content], options: Options) -> PartialTasks:
     kinds = {content.kind: content.path.name for content in contents.values()}
     if len(kinds) > 1:
         raise InputError(f"the files {listed(kinds.values())} are of different formats")

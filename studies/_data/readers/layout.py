@@ -29,7 +29,7 @@ def find_table(rows: Rows, options: Options) -> Table:
     if not rows:
         raise InputError("there are no rows of data")
     numbers, cells = list(rows), list(rows.values())
-    shape = _Shape(cells[len(cells) // 2 :][:_SAMPLE])
+    shape = _TypicalRow(cells[len(cells) // 2 :][:_SAMPLE])
     if len(shape.filled) == 1 and len(cells) > 1:
         raise InputError(
             "most rows have a single field, but a label and a feature are needed; if an unusual "
@@ -57,7 +57,7 @@ def find_table(rows: Rows, options: Options) -> Table:
     return Table(names, list(grid.T.copy()), numbers, frozenset(aside), tuple(notes))
 
 
-class _Shape:
+class _TypicalRow:
     """What most rows of data look like: their length, and the columns with text or numbers."""
 
     def __init__(self, sample: list[list[str]]) -> None:
@@ -92,7 +92,7 @@ class _Shape:
 
 
 def _top(
-    numbers: list[int], cells: list[list[str]], shape: _Shape, options: Options
+    numbers: list[int], cells: list[list[str]], shape: _TypicalRow, options: Options
 ) -> tuple[int, list[str] | None]:
     """The number of rows above the table, and its header if it has one."""
     head = [_uncommented(row) for row in cells[: _SAMPLE if options.skip is None else 1]]
@@ -156,7 +156,7 @@ def _is_numeric_header(number: int, cells: list[list[str]], options: Options) ->
     return False
 
 
-def _grid(numbers: list[int], cells: list[list[str]], shape: _Shape) -> NDArray[np.object_]:
+def _grid(numbers: list[int], cells: list[list[str]], shape: _TypicalRow) -> NDArray[np.object_]:
     grid = np.full((len(cells), shape.width), "", dtype=object)
     needed = max(shape.filled, default=0) + 1
     for i, row in enumerate(cells):
@@ -176,7 +176,7 @@ def _refuse_summary(number: int, grid: NDArray[np.object_]) -> None:
             raise InputError(f"row {number} ({cell!r}) looks like a summary, not data; delete it")
 
 
-def _names(header: list[str], grid: NDArray[np.object_], shape: _Shape) -> list[str]:
+def _names(header: list[str], grid: NDArray[np.object_], shape: _TypicalRow) -> list[str]:
     if len(header) == shape.width - 1 and shape.gaps(header) == [shape.width - 1]:
         # R's write.table leaves out the field above the row names.
         if len(set(grid[:, 0])) == len(grid) and _row_names(grid[:, 0]):

@@ -10,7 +10,7 @@ from ..._core.errors import InputError
 from ..limits import check_sparse
 from ..reading import Options, parsed_as, within
 from ..table import kept_features
-from ..union import Piece, part_ids, several_targets, union
+from ..union import PartialTasks, part_ids, several_targets, union
 
 _SEVERAL_LABELS = re.compile(r"(?m)^[ \t]*\d+,\d")
 
@@ -21,7 +21,7 @@ def is_libsvm(text: str) -> bool:
     return bool(line and all(re.match(r"(\d+|qid):[^:]*$", f) for f in line[0].split()[1:10]))
 
 
-def libsvm_piece(texts: Mapping[str, str], options: Options) -> Piece:
+def libsvm_piece(texts: Mapping[str, str], options: Options) -> PartialTasks:
     """A task for each qid or, without those, for each text. All have the same features.
 
     If some row has several labels, each label makes a task: +1 where a row has it, else -1.
@@ -51,14 +51,17 @@ def libsvm_piece(texts: Mapping[str, str], options: Options) -> Piece:
             origin = "LIBSVM text; tasks: qid" if len(qid) else "LIBSVM text"
             task_ids = qid if len(qid) else np.full(len(y), task)
             if not several:
-                pieces[name] = Piece.of(X[:, kept], y, task_ids, gaps=gaps, origin=origin)
+                pieces[name] = PartialTasks.of(X[:, kept], y, task_ids, gaps=gaps, origin=origin)
                 continue
             features, origin = X[:, kept], f"{origin}; a task for each label"
             signs = {
                 int(label): np.array([1 if label in row else -1 for row in y]) for label in targets
             }
             pieces[name] = several_targets(
-                {t: Piece.of(features, s, task_ids, origin=origin) for t, s in signs.items()},
+                {
+                    t: PartialTasks.of(features, s, task_ids, origin=origin)
+                    for t, s in signs.items()
+                },
                 by_task=len(qid) > 0 or len(set(ids)) > 1,
             )
     return union(pieces)

@@ -9,7 +9,7 @@ from mtl_models.internal import stack_rows
 
 from ..._core.errors import InputError
 from ..names import Names, items
-from ..union import Piece
+from ..union import PartialTasks
 from .array_files import Variable
 
 
@@ -39,10 +39,12 @@ def pages(X: Variable, axes: list[str]) -> list[NDArray[Any]]:
     return [M if axes.index("rows") < axes.index("features") else M.T for M in matrices]
 
 
-def class_pages(X: Variable, axes: list[str], task: Any) -> Piece:
+def class_pages(X: Variable, axes: list[str], task: Any) -> PartialTasks:
     """One task whose labels number the pages from 1. The layout, not chance, sets their counts."""
     matrices = pages(X, axes)
     if len({matrix.shape[1] for matrix in matrices}) > 1:
         raise InputError(f"with --axes {','.join(axes)} the classes differ in their features")
     y = np.repeat(np.arange(1, len(matrices) + 1), [matrix.shape[0] for matrix in matrices])
-    return Piece.of(stack_rows(matrices), y, np.full(len(y), task)).replace(fixed_class_counts=True)
+    return PartialTasks.of(stack_rows(matrices), y, np.full(len(y), task)).replace(
+        fixed_class_counts=True
+    )

@@ -14,7 +14,7 @@ from ..names import listed
 from ..reading import Options, within
 from ..table import Roles, Table, roles
 from ..tasks import Tasks
-from ..union import Piece, part_ids, several_targets, union
+from ..union import PartialTasks, part_ids, several_targets, union
 
 
 def tables_tasks(tables: Mapping[str, Table], options: Options) -> Tasks:
@@ -22,7 +22,7 @@ def tables_tasks(tables: Mapping[str, Table], options: Options) -> Tasks:
     return tables_piece(tables, options).finished()
 
 
-def tables_piece(tables: Mapping[str, Table], options: Options) -> Piece:
+def tables_piece(tables: Mapping[str, Table], options: Options) -> PartialTasks:
     """The same, with any unlabelled rows still in."""
     pieces = {}
     first: tuple[str, Table, Roles] | None = None
@@ -61,7 +61,7 @@ def _aligned(
     return chosen
 
 
-def _table_piece(table: Table, chosen: Roles, task: Any, options: Options) -> Piece:
+def _table_piece(table: Table, chosen: Roles, task: Any, options: Options) -> PartialTasks:
     count = len(table.row_numbers)
     if count == 0:
         raise InputError("there are no rows of data")
@@ -76,7 +76,7 @@ def _table_piece(table: Table, chosen: Roles, task: Any, options: Options) -> Pi
     named = [column for column in (chosen.task, chosen.group) if column is not None]
     seen = id_columns(table, skip=chosen.labels + named, features=chosen.features)
     pieces = [
-        Piece.of(X, y, ids, groups=groups, gaps=gaps, origin=origin).replace(
+        PartialTasks.of(X, y, ids, groups=groups, gaps=gaps, origin=origin).replace(
             id_columns=seen, label_name=table.names[column] or None
         )
         for column, y in zip(chosen.labels, labels, strict=True)

@@ -16,7 +16,7 @@ from ..limits import check_rows, check_values, dense
 from ..names import LABEL_NAMES, TASK_NAMES, Names, bare, items, listed, matches, natural_order
 from ..reading import Options, within
 from ..table import Table, kept_features
-from ..union import Piece, part_ids, several_targets, union
+from ..union import PartialTasks, part_ids, several_targets, union
 from .array_files import Variable
 from .pages import axis_names, class_pages, pages
 from .tabular import tables_piece
@@ -32,7 +32,7 @@ _POSITIONS = re.compile(r"\d+(-\d+)?")
 _PART = re.compile(r"(train|val|test)(?:ing|idation|id)?")
 
 
-def variables_piece(variables: dict[str, Variable], options: Options, task: Any) -> Piece:
+def variables_piece(variables: dict[str, Variable], options: Options, task: Any) -> PartialTasks:
     """Find the features, labels and tasks among `variables`; without tasks, the id is `task`."""
     if not variables:
         raise InputError("it holds no arrays")
@@ -59,7 +59,7 @@ def variables_piece(variables: dict[str, Variable], options: Options, task: Any)
     return piece.replace(X=X[:, kept_features(columns, X.shape[1])])
 
 
-def _grouped(variables: dict[str, Variable], options: Options, task: Any) -> Piece:
+def _grouped(variables: dict[str, Variable], options: Options, task: Any) -> PartialTasks:
     """The tasks of the other variables, with a group for each row or for each source row."""
     names = _named("group", options.group, variables)
     others = {name: variable for name, variable in variables.items() if name not in names}
@@ -83,7 +83,9 @@ def _unread(variables: dict[str, Variable], read: list[str]) -> list[str]:
     return [f"not read: {listed(unread)}"] if unread else []
 
 
-def _classes(variables: dict[str, Variable], options: Options, axes: list[str], task: Any) -> Piece:
+def _classes(
+    variables: dict[str, Variable], options: Options, axes: list[str], task: Any
+) -> PartialTasks:
     """The features in pages, of which each is a class."""
     if options.label is not None or options.task is not None:
         raise InputError("--axes with classes gives the labels; leave out --label and --task")
@@ -96,7 +98,7 @@ def _classes(variables: dict[str, Variable], options: Options, axes: list[str], 
 
 def _labelled(
     variables: dict[str, Variable], options: Options, axes: list[str], task: Any
-) -> Piece:
+) -> PartialTasks:
     """Features and labels in variables of their own."""
     x_names, y_names, task_names = _roles(variables, options)
     halves = len({_part(name) for name in x_names} - {""}) == len(x_names)
@@ -264,7 +266,7 @@ def _dense(variable: Variable) -> Variable:
     return list(map(dense, variable)) if isinstance(variable, list) else dense(variable)
 
 
-def _piece(X: Variable, y: Variable, ids: Variable | None, task: Any, gaps: bool) -> Piece:
+def _piece(X: Variable, y: Variable, ids: Variable | None, task: Any, gaps: bool) -> PartialTasks:
     """One variable of features with its labels."""
     if isinstance(ids, list):
         if not ids or any(cell.size != 1 for cell in ids):
@@ -283,7 +285,7 @@ def _piece(X: Variable, y: Variable, ids: Variable | None, task: Any, gaps: bool
     if sum(length > 1 for length in y.shape) < 2:
         [X] = _examples_in_rows([X], [y.size])
         ids = np.full(y.size, task) if ids is None else _task_ids(ids, y.size)
-        return Piece.of(X, _vector(y), ids, gaps=gaps)
+        return PartialTasks.of(X, _vector(y), ids, gaps=gaps)
     X, y = _targets_in_columns(X, y)
     check_rows(y.size, X)
     by_task = ids is not None or task != 0
@@ -291,7 +293,7 @@ def _piece(X: Variable, y: Variable, ids: Variable | None, task: Any, gaps: bool
     targets = {}
     for number, column in enumerate(y.T, 1):
         with within(f"target {number}"):
-            targets[number] = Piece.of(X, column, ids, gaps=gaps)
+            targets[number] = PartialTasks.of(X, column, ids, gaps=gaps)
     return several_targets(targets, by_task=by_task)
 
 
@@ -310,7 +312,7 @@ def _targets_in_columns(X: NDArray[Any], Y: NDArray[Any]) -> tuple[NDArray[Any],
 
 def _cells(
     Xs: list[NDArray[Any]], ys: list[NDArray[Any]], ids: NDArray[Any] | None, gaps: bool
-) -> Piece:
+) -> PartialTasks:
     """One task per cell, numbered from 1 unless `ids` names them."""
     if len(Xs) != len(ys) or not Xs:
         raise InputError(f"there are {len(Xs)} cells of features but {len(ys)} of labels")
@@ -322,7 +324,7 @@ def _cells(
     tasks = {}
     for name, X, y in zip(names, _examples_in_rows(Xs, [y.size for y in ys]), ys, strict=True):
         with within(f"task {name}"):
-            tasks[name] = Piece.of(X, _vector(y), np.full(y.size, name), gaps=gaps)
+            tasks[name] = PartialTasks.of(X, _vector(y), np.full(y.size, name), gaps=gaps)
     return union({f"task {name}": task for name, task in tasks.items()})
 
 

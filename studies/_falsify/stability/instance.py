@@ -15,7 +15,7 @@ from mtl_models.internal import FixedCovariance, LinearMultiTask, fit_counted
 from ..._core.errors import InputError
 from ..._linear.constants import Array, Constants, feature_radius, model_constants
 from ..._linear.models import PENALTIES
-from ..._linear.points import Ball, worst_points
+from ..._linear.points import ExampleDomain, worst_points
 from ..._linear.printed import printed_sigma
 
 MOST_TASKS, MOST_ROWS, MOST_FEATURES = 32, 10_000, 8
@@ -116,9 +116,9 @@ class Instance:
         return len(self.rows)
 
     @property
-    def ball(self) -> Ball:
+    def ball(self) -> ExampleDomain:
         intercept = self.model.fit_intercept
-        return Ball(feature_radius(self.kappa, fit_intercept=intercept), intercept, self.B)
+        return ExampleDomain(feature_radius(self.kappa, fit_intercept=intercept), intercept, self.B)
 
     @functools.cached_property
     def penalty(self) -> penalties.Penalty:

@@ -12,7 +12,7 @@ import studies
 from bounds.internal import paper_of
 from studies._audit import complexity
 from studies._audit.cases import stored_examples
-from studies._audit.stability import StabilityExample
+from studies._audit.stability import StoredStabilityCase
 
 STORED = stored_examples()
 
@@ -78,13 +78,15 @@ def test_a_stored_number_is_compared_with_and_never_reported(claim, example, key
 def test_a_stored_change_of_loss_is_compared_with_and_never_reported():
     case = copy.deepcopy(STORED["thm7_intercept"])
     case["expected"]["keep_n0"]["measured"] += 1e-4
-    keep, refit = StabilityExample(case).replay(bounds.get("zhang2015.theorem7"), "counterexample")
+    keep, refit = StoredStabilityCase(case).replay(
+        bounds.get("zhang2015.theorem7"), "counterexample"
+    )
     assert keep.true_value == pytest.approx(0.2)
     assert (keep.reproduced, refit.reproduced) == (False, True)
 
 
 def test_an_example_that_breaks_nothing_is_no_counterexample():
-    rows = StabilityExample(STORED["thm5_sharp"]).replay(
+    rows = StoredStabilityCase(STORED["thm5_sharp"]).replay(
         bounds.get("zhang2015.theorem5"), "counterexample"
     )
     assert not any(row.reproduced for row in rows)

@@ -8,7 +8,7 @@ import mtl_models as mm
 import studies
 from mtl_models import losses
 from studies._linear.models import PENALTIES, build_model
-from studies._linear.points import Ball, worst_points
+from studies._linear.points import ExampleDomain, worst_points
 
 LOSSES = ["hinge", "logistic", "square", "absolute", "epsilon_insensitive", "huber"]
 
@@ -27,7 +27,7 @@ def draw(seed, sizes, d, loss):
 @pytest.mark.parametrize(("d", "intercept"), [(1, True), (2, False), (3, True)])
 def test_no_point_of_the_ball_beats_the_worst_points(loss, d, intercept):
     rng, loss = np.random.default_rng(d), losses.get(loss)
-    ball = Ball(1.5, intercept, 1.0)
+    ball = ExampleDomain(1.5, intercept, 1.0)
     cloud = rng.normal(size=(20_000, d))
     cloud *= 1.5 / np.linalg.norm(cloud, axis=1, keepdims=True)
     cloud[::2] *= rng.random((10_000, 1))

@@ -18,7 +18,7 @@ from mtl_models.internal import Refitter, enclosures
 from studies._audit import square_loss
 from studies._audit.cases import stored_examples
 from studies._linear.constants import model_constants
-from studies._linear.points import Ball, change_ceilings
+from studies._linear.points import ExampleDomain, change_ceilings
 from studies._stability import upper_end as module
 from studies._stability.sample import prepare
 from studies._stability.search import refit
@@ -137,7 +137,7 @@ def test_the_penalty_lies_within_its_envelope(name, shape):
 def test_the_change_at_a_centre_is_bounded_from_above(loss, features):
     """A scan alone falls short, and with one feature the two ends miss what lies between them."""
     rng, loss = np.random.default_rng(5), losses.get(loss)
-    ball, w = Ball(2.0, True, 1.0), rng.normal(size=features + 1)
+    ball, w = ExampleDomain(2.0, True, 1.0), rng.normal(size=features + 1)
     others = w + 0.3 * rng.normal(size=(20, features + 1))
     angles = np.linspace(0, 2 * np.pi, 5003)
     x = np.array([*[2 * np.cos(angles), 2 * np.sin(angles)][:features], np.ones(len(angles))])
@@ -163,7 +163,7 @@ def test_a_row_whose_leverage_is_almost_one(ridge):
     model = LinearMultiTaskRegressor(penalties.TraceNorm(0, 2 * ridge))
     refitter = Refitter.fit(model, np.array([[1.0], [-1]]), np.array([1.0, -1]), [0, 0], "keep")
     constants = model_constants(model, [2], kappa=math.sqrt(2))
-    assert upper_end(refitter, Ball(1, True, 1), constants).value >= 3 - 1e-8
+    assert upper_end(refitter, ExampleDomain(1, True, 1), constants).value >= 3 - 1e-8
 
 
 @pytest.fixture(scope="module")
