@@ -10,7 +10,7 @@ from rademacher.checks import InputError
 
 _VARIABLE = "MTLBOUNDS_MEMORY_GIB"
 _VALUES_PER_GIB = 2**27
-_FEWER_ROWS = "keep fewer rows of each task (--rows {} --pick random fits)"
+_FEWER_ROWS = "keep fewer rows of each task (--rows {} fits)"
 SMALLER_MODEL = (
     f"{_FEWER_ROWS}, or from Python approximate the kernel before a linear model, as in "
     "make_pipeline(Nystroem(n_components=200), LinearMultiTaskClassifier(TraceNorm(0.001, 0.001))) "

@@ -49,6 +49,7 @@ class _Commands(click.Group):
         # Commands only draw into files. Matplotlib fails to import if this names a backend that it
         # lacks, such as the one that Jupyter exports from another environment.
         os.environ["MPLBACKEND"] = "agg"
+        # This is the program's main thread, and its workers end within the block.
         with reported(ctx), prompt_interrupt(), warnings.catch_warnings():
             warnings.showwarning = _show_warning
             return super().invoke(ctx)

@@ -1,7 +1,9 @@
 """The sample of a study in feature space: computed from tasks and kernels, or given."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,6 +38,8 @@ _DIAGONAL_ROUNDING = 1e-6  # a normalised float32 Gram may stand this far above 
 _NEARLY = 0.01
 _TASKS_SAMPLED = 16
 _FACTOR_SCRATCH = 4  # beside the Gram matrix of all rows: its scaled copy, factor and sorted rows
+
+_narrow_intended: ContextVar[bool] = ContextVar("narrow_kernels_intended", default=False)
 
 
 @dataclass(frozen=True)
@@ -105,7 +109,7 @@ def kernel_data(
         )
     default = "gaussian:median" if chosen.needs == "forms" else "dot"
     resolved = resolve(default if kernels is None else kernels, tasks.features)
-    embedding = _embed([X for X, _ in tasks.split(sparse=True)], resolved, chosen, copies, storage)
+    embedding = embed([X for X, _ in tasks.split(sparse=True)], resolved, chosen, copies, storage)
     names = tuple(map(str, tasks.names))
     return KernelData(embedding, names, tuple(map(str, resolved)), tasks.hash, chosen)
 
@@ -119,9 +123,10 @@ def given_class(of: GivenClass | None, tasks: int) -> HypothesisClass:
     return GroupNorm() if of is None else of
 
 
-def _embed(
+def embed(
     rows: list[Any], kernels: tuple[Kernel, ...], of: HypothesisClass, copies: int, storage: Storage
 ) -> Embedding:
+    """Each task's `rows` under the kernels, in the form that the class needs."""
     sizes = [X.shape[0] for X in rows]
     if kernels == (Dot(),):
         storage.refuse_unstored("the kernel dot needs no Gram matrix")
@@ -178,33 +183,51 @@ def _given(grams: Any, of: GivenClass | None, copies: int) -> KernelData:
     )
 
 
+@contextmanager
+def narrow_kernels_intended() -> Iterator[None]:
+    """In this block and this thread, a kernel that is nearly the identity gives no warning."""
+    token = _narrow_intended.set(True)
+    try:
+        yield
+    finally:
+        _narrow_intended.reset(token)
+
+
 def warn_if_degenerate(data: KernelData) -> None:
     """Warn of kernels whose values between distinct rows are within 1 % of 0, or of k(x, x)."""
-    embedding, grams = data.embedding, data.embedding.grams
+    embedding = data.embedding
+    grams = embedding.grams
     if isinstance(embedding, Unstored):
         grams = [embedding.sample(t) for t in range(min(len(data.sizes), _TASKS_SAMPLED))]
     stacks = [stack for stack in grams or () if stack.shape[1] > 1]
-    found: dict[str, list[str]] = {"the identity": [], "constant": []}
-    for m, name in enumerate(data.kernels if stacks else ()):
+    if not stacks:
+        return
+    too_narrow = []
+    too_wide = []
+    for m, name in enumerate(data.kernels):
         mean, mean_square = np.array([_off_diagonal(stack[m]) for stack in stacks]).mean(axis=0)
         if mean_square < _NEARLY**2:
-            found["the identity"].append(name)
+            too_narrow.append(name)
         elif mean > 1 - _NEARLY:
-            found["constant"].append(name)
-    for kind, names in found.items():
-        if names:
-            width = f"a {'larger' if kind == 'the identity' else 'smaller'} width"
-            if names[0].startswith("precomputed"):
-                advice = f"another kernel, or {width}"
-            elif names[0].startswith("gaussian"):
-                advice = f"{width}, or gaussian:median"
-            else:
-                advice = "gaussian:median"
-            warnings.warn(
-                f"nearly {kind} on this data: {', '.join(names)}. Such a kernel gives the same "
-                f"curve on any data. Try {advice}",
-                stacklevel=4,
-            )
+            too_wide.append(name)
+    if too_narrow and not _narrow_intended.get():
+        warnings.warn(_degenerate(too_narrow, "the identity", "a larger width"), stacklevel=4)
+    if too_wide:
+        warnings.warn(_degenerate(too_wide, "constant", "a smaller width"), stacklevel=4)
+
+
+def _degenerate(names: list[str], nearly: str, better_width: str) -> str:
+    """The warning about these kernels, with advice that suits the first."""
+    if names[0].startswith("precomputed"):
+        advice = f"another kernel, or {better_width}"
+    elif names[0].startswith("gaussian"):
+        advice = f"{better_width}, or gaussian:median"
+    else:
+        advice = "gaussian:median"
+    return (
+        f"nearly {nearly} on this data: {', '.join(names)}. Such a kernel gives the same "
+        f"curve on any data. Try {advice}"
+    )
 
 
 def _off_diagonal(gram: np.ndarray) -> tuple[float, float]:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from .._core.errors import InputError
 from .._core.result import Result
@@ -90,9 +90,6 @@ class CurvePoint:
     bracket: float = 0.0
     bracket_failure: float = 0.0
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"exceeded": {}} | state)  # older pickles lack it
-
     @property
     def best_proved(self) -> float:
         """The least upper bound that is proved at this point; inf if there is none."""
@@ -135,9 +132,6 @@ class CurveResult(Result):
     over: str | None = "s"
     overlays: dict[str, str] = field(default_factory=dict)
     trends: dict[str, Trend] = field(default_factory=dict)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"overlays": {}, "trends": {}} | state)  # older pickles lack them
 
     def to_frame(self) -> "pd.DataFrame":
         """One row per point. A bound that is not proved in all has a column of statuses."""

@@ -16,7 +16,7 @@ from .._complexity.kernel_data import (
     GivenGrams,
     KernelData,
     Kernels,
-    _embed,
+    embed,
     given_class,
     kernel_data,
 )
@@ -109,7 +109,7 @@ class Subsets:
             return kernel_data(part, None, chosen, of=self._of, storage=storage)
         # A single task is a point of the sweep, so kernel_data's warning of it does not apply.
         of = given_class(self._of, 1)
-        embedding = _embed([X for X, _ in part.split(sparse=True)], chosen, of, 1, storage)
+        embedding = embed([X for X, _ in part.split(sparse=True)], chosen, of, 1, storage)
         names = tuple(map(str, part.names))
         return KernelData(embedding, names, tuple(map(str, chosen)), part.hash, of)
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from scipy.stats import linregress
 
 import bounds
 from bounds.internal import keywords, rate_of
@@ -19,7 +20,7 @@ def slope(x: Sequence[float], y: Sequence[float]) -> float | None:
     if len(pairs) < 2:
         return None
     log_x, log_y = np.log(pairs).T
-    return float(np.polyfit(log_x, log_y, 1)[0])
+    return float(linregress(log_x, log_y).slope)
 
 
 def trends(

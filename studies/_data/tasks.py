@@ -151,7 +151,6 @@ class Tasks:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Keep the arrays read-only, in copies and in other processes too."""
-        state = {"features": state.get("X")} | state  # earlier releases pickled X alone
         rows = state["features"]
         inner = (rows.data, rows.indices, rows.indptr) if is_sparse(rows) else ()
         for value in (*state.values(), *inner):

@@ -4,13 +4,13 @@ import dataclasses
 import hashlib
 import os
 import statistics
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from mtl_models.kernels import Gaussian, Linear, Polynomial
 from rademacher.checks import check_count, check_exponent
 
+from .._complexity.kernel_data import narrow_kernels_intended
 from .._core.errors import InputError
 from .._core.parallel import Workers
 from .._core.progress import progress
@@ -154,9 +154,8 @@ def _erc_figure(tasks: Tasks, r: Any, **options: Any) -> ReproduceErcFigureResul
     if others:
         raise InputError("figure6.1 takes one value of r")
     one = curve(tasks, kernels=_GAUSSIANS[-1], r=r, R=1, **options)
-    with warnings.catch_warnings():
-        # The narrow Gaussians are the dissertation's, so advice to widen them is of no use.
-        warnings.filterwarnings("ignore", message=".*nearly the identity")
+    # The narrow Gaussians are the dissertation's, so advice to widen them is of no use.
+    with narrow_kernels_intended():
         nine = curve(tasks, kernels=_GAUSSIANS, r=r, R=1, **options)
     fields: dict[str, Any] = vars(one) | {"options": {"name": "figure6.1", **one.options}}
     return ReproduceErcFigureResult(**fields, multiple_kernels=nine)

@@ -1,11 +1,11 @@
 """How the measured and the theoretical coefficients change with the sample size or a weight."""
 
 import dataclasses
-import math
 from collections.abc import Iterator, Sequence
 from numbers import Real
 
 import numpy as np
+from scipy.stats import linregress
 from sklearn.base import clone
 
 from mtl_models.internal import LinearMultiTask, penalty_of
@@ -59,10 +59,11 @@ def _slope(points: Sequence[SweepPoint], name: str) -> tuple[float | None, float
     pairs = [(point.value, getattr(point, name)) for point in points if getattr(point, name)]
     if len(pairs) < 2:
         return None, None
-    x, y = np.log(pairs).T - np.log(pairs).mean(axis=0)[:, None]
-    slope = float(x @ y / (x @ x))
-    scatter = float(np.sum((y - slope * x) ** 2) / (x @ x))
-    return slope, math.sqrt(scatter / (len(x) - 2)) if len(x) > 2 else None
+    line = linregress(*np.log(pairs).T)
+    if len(pairs) == 2:  # two points leave no scatter to measure
+        return float(line.slope), None
+    # linregress divides by the variance of y, and so gives NaN for a constant coefficient.
+    return float(line.slope), float(np.nan_to_num(line.stderr))
 
 
 @progress("Measuring stability")

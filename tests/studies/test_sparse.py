@@ -60,12 +60,6 @@ def test_sparse_tasks_are_the_dense_ones():
     assert np.array_equal(dataclasses.replace(tasks, X=X + 1).X, X + 1)
 
 
-def test_tasks_pickled_with_their_array_alone_open():
-    old = Tasks.__new__(Tasks)
-    old.__setstate__({k: v for k, v in vars(DENSE).items() if k != "features"} | {"X": X.copy()})
-    assert np.array_equal(old.take([7]).X, X[[7]])
-
-
 def test_a_bad_value_is_located():
     with pytest.raises(InputError, match="row 3, column 2: inf"):
         Tasks(sparse.csr_array([[1, 0], [0, 0], [0, np.inf]]), [1, 2, 3])

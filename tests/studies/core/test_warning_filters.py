@@ -12,7 +12,14 @@ from studies._core.dispatch import dispatch
 
 
 @pytest.mark.parametrize(
-    "module", ["_check.members", "_core.dispatch", "_curve.subsets", "_formula.run"]
+    "module",
+    [
+        "_check.members",
+        "_core.dispatch",
+        "_curve.subsets",
+        "_experiments.reproduce_run",
+        "_formula.run",
+    ],
 )
 def test_a_module_that_threads_run_sets_no_filter(module):
     assert "warnings" not in vars(importlib.import_module(f"studies.{module}"))
