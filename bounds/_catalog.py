@@ -56,7 +56,8 @@ class Claim(Statement):
         open all the same.
     """
 
-    _replacement: "Claim | None" = None  # of a derived claim, whose correction is not listed
+    # The correction of a composed or rescaled claim. The catalogue does not list it.
+    _replacement: "Claim | None" = None
 
     @property
     def _paper(self) -> Paper | None:
@@ -70,7 +71,9 @@ class Claim(Statement):
     @property
     def corrected(self) -> Any:
         """The repaired or sharper replacement, or None. That of a `Bound` is a `Bound`."""
-        return self._replacement or (get(self.correction) if self.correction else None)
+        if self._replacement is not None:
+            return self._replacement
+        return get(self.correction) if self.correction else None
 
     def bibtex(self) -> str:
         """The BibTeX entry of its source. Warns if the statement is not proved.
@@ -124,8 +127,10 @@ class Claim(Statement):
         return markdown(self)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
-        listed = _entries().get(self.id) is self
-        return (get, (self.id,)) if listed else super().__reduce_ex__(protocol)
+        # A claim of the catalogue is pickled as its id, so that it stays one object.
+        if _entries().get(self.id) is self:
+            return get, (self.id,)
+        return super().__reduce_ex__(protocol)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -261,7 +266,10 @@ class Bound(Inequality, Claim):
         """
         if normalisation not in ("1/n", "2/n"):
             raise InputError(f"the normalisation must be '1/n' or '2/n', not {normalisation!r}")
-        if normalisation == self.normalisation or not (changes := without_factor_two(self)):
+        if normalisation == self.normalisation:
+            return self
+        changes = without_factor_two(self)
+        if not changes:
             return self
         if normalisation == "2/n":
             return get(self.id.removesuffix(" (1/n)"))
@@ -296,15 +304,17 @@ class Bound(Inequality, Claim):
         )
 
     def _instead(self, point: Mapping[str, float]) -> str:
+        """A sentence that names the proved bounds on the same quantity that cover the point."""
+        available = {v for v in self._scope if v.name in point} | set(self.variables)
         others = [
             other.id
             for other in catalog()
             if isinstance(other, Bound)
             and other.status == Status.PROVED
-            and (other.quantity, other.model) == (self.quantity, self.model)
+            and other.quantity == self.quantity
+            and other.model == self.model
             and other._scope == self._scope
-            and set(other.variables)
-            <= {v for v in self._scope if v.name in point} | {*self.variables}
+            and set(other.variables) <= available
             and other._surely_applies(point)
         ]
         return f" Proved there: {', '.join(others)}." if others else ""
@@ -317,7 +327,8 @@ def _entries() -> Mapping[str, Claim]:
         for stated in paper.claims:
             fields = {f.name: getattr(stated, f.name) for f in dataclasses.fields(stated)}
             fields["_scope"] = stated._scope or paper.scope
-            entries[stated.id] = (Bound if isinstance(stated, Inequality) else Claim)(**fields)
+            claim_type = Bound if isinstance(stated, Inequality) else Claim
+            entries[stated.id] = claim_type(**fields)
     return entries
 
 

@@ -13,10 +13,11 @@ from ._language.grammar import names as names, parse as parse, tree as tree
 from ._language.numeric import OVERFLOW as OVERFLOW
 from ._papers import PAPERS as PAPERS
 from ._user.defined import in_our_symbols as in_our_symbols
-from ._user.expression import Expression as Expression
+from ._user.point_formula import PointFormula as PointFormula
 from ._user.text import Formula
 
-overflows = Formula._overflows  # of a Condition too
+Expression = PointFormula
+overflows = Formula._overflows  # it takes a Condition too
 proof_page = operator.attrgetter("_proof")  # the page under docs/proofs, or None
 status_text = operator.attrgetter("_status_text")  # the status, or "declared proved"
 refuse_overflow = Inequality._refuse_overflow
@@ -34,8 +35,12 @@ def keywords(claim: Claim) -> list[str]:
 
 def examples_of(claim: Claim) -> list[tuple[str, str]]:
     """The kind and the id of each stored example that bears on a claim."""
-    kinds = {"counterexample": claim.counterexamples, "sharpness": claim.sharpness}
-    return [(kind, id) for kind, ids in (kinds | {"misuse": claim._misuses}).items() for id in ids]
+    examples = {
+        "counterexample": claim.counterexamples,
+        "sharpness": claim.sharpness,
+        "misuse": claim._misuses,
+    }
+    return [(kind, id) for kind, ids in examples.items() for id in ids]
 
 
 def needed(bound: Bound) -> set[str]:

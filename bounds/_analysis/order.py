@@ -13,7 +13,7 @@ from .._language.errors import InputError
 from .solve import fixed_values
 from .symbolic import FUNCTIONS, expand
 
-# Powers are expanded in whole numbers, which for larger exponents would not end.
+# sympy computes powers exactly, which would take too long with exponents larger than these.
 _LARGEST_EXPONENTS = {"p": 1e5, "s": 1e12, "r": 1e12}
 
 
@@ -29,16 +29,19 @@ def order(bound: Inequality, name: str, values: Mapping[str, float]) -> sympy.Ex
     for key, most in _LARGEST_EXPONENTS.items():
         if most < float(fixed.get(key, 0)) < float("inf"):
             raise InputError(f"{key} is above {most:g}, too large for the exact powers of an order")
-    known, back = _dummies(bound, [name], fixed)
+    known, to_symbols = _dummies(bound, [name], fixed)
     x = known[name]
     functions = _eventually(x, bound.id)
     keywords = {*fixed, *(variable.name for variable in bound.variables)}
     try:
         rates = set()
         for case in bound.cases:
-            # The condition of a lone case is a hypothesis on the keywords that only it has.
-            stated = case.condition and case._names(with_condition=True) <= keywords
-            holds = not stated or expand(case, case.condition, known, functions)
+            # A condition that needs a keyword without a value, and that the formula does not use,
+            # is a hypothesis of the bound. We take it to hold.
+            if case.condition and case._names(with_condition=True) <= keywords:
+                holds = expand(case, case.condition, known, functions)
+            else:
+                holds = True
             if holds is not False:
                 rates.add(_rate(expand(case, case.formula, known, functions), x))
             if holds is True:
@@ -51,34 +54,40 @@ def order(bound: Inequality, name: str, values: Mapping[str, float]) -> sympy.Ex
         raise InputError(f"cannot tell the order of {bound.id} in {name}{advice}") from None
     if not rates:
         raise InputError(f"{bound.id} does not apply for large {name} at these values")
-    rate = rates.pop().xreplace(back)
+    rate = rates.pop().xreplace(to_symbols)
     return rate.replace(lambda e: e.is_Pow, lambda e: e.base ** sympy.expand(sympy.cancel(e.exp)))
 
 
 def _dummies(
     bound: Inequality, growing: Sequence[str], fixed: Mapping[str, float]
 ) -> tuple[dict[str, Any], dict[Any, Any]]:
-    """What stands for each keyword, and the way back to plain symbols."""
+    """What stands for each keyword, and the way to_symbols to plain symbols."""
     known: dict[str, Any] = {name: sympy.Dummy(name, positive=True) for name in growing}
-    back = {x: sympy.Symbol(name) for name, x in known.items()}
+    to_symbols = {x: sympy.Symbol(name) for name, x in known.items()}
     for variable in bound._scope:
         if variable.name in fixed:
             number = float(fixed[variable.name])
             known[variable.name] = sympy.nsimplify(number, rational=True)
         elif variable.name not in known:
-            # A positive dummy, mapped onto the inside of the range, tells sympy the signs.
-            inside, symbol = sympy.Dummy(positive=True), sympy.Symbol(variable.name)
+            # sympy can decide signs only from assumptions such as positivity. So we write the
+            # keyword as a function of a positive dummy that runs over the inside of its range.
+            inside = sympy.Dummy(positive=True)
+            symbol = sympy.Symbol(variable.name)
             if variable.high == 1:
-                known[variable.name], back[inside] = 1 / (1 + inside), 1 / symbol - 1
+                known[variable.name] = 1 / (1 + inside)
+                to_symbols[inside] = 1 / symbol - 1
             elif variable.high == 0:
-                known[variable.name], back[inside] = -inside, -symbol
+                known[variable.name] = -inside
+                to_symbols[inside] = -symbol
             elif variable.low == -math.inf:
                 real = sympy.Dummy(real=True)
-                known[variable.name], back[real] = real, symbol
+                known[variable.name] = real
+                to_symbols[real] = symbol
             else:
                 low = math.floor(variable.low)
-                known[variable.name], back[inside] = low + inside, symbol - low
-    return known, back
+                known[variable.name] = low + inside
+                to_symbols[inside] = symbol - low
+    return known, to_symbols
 
 
 def _eventually(x: sympy.Dummy, owner: str) -> Mapping[str, Callable[..., Any]]:
@@ -115,7 +124,7 @@ def _eventually(x: sympy.Dummy, owner: str) -> Mapping[str, Callable[..., Any]]:
                 for large, small in ((a, b), (b, a)):
                     if covers(large, small):
                         return large if direction > 0 else small
-                return (sympy.Max if direction > 0 else sympy.Min)(a, b)
+                return sympy.Max(a, b) if direction > 0 else sympy.Min(a, b)
 
         return functools.reduce(pick, arguments)
 
@@ -150,8 +159,8 @@ def _eventually(x: sympy.Dummy, owner: str) -> Mapping[str, Callable[..., Any]]:
         "max": functools.partial(extreme, 1),
         "dual": conjugate,
         "Gamma": stirling,
-        "And": lambda *parts: False if False in parts else None if None in parts else True,
-        "Or": lambda *parts: True if True in parts else None if None in parts else False,
+        "And": _all_hold,
+        "Or": _any_holds,
         "Lt": relation(-1),
         "LtE": relation(-1, 0),
         "Gt": relation(1),
@@ -160,6 +169,20 @@ def _eventually(x: sympy.Dummy, owner: str) -> Mapping[str, Callable[..., Any]]:
         "NotEq": relation(-1, 1),
         "Not": lambda part: None if part is None else not part,
     }
+
+
+def _all_hold(*truths: bool | None) -> bool | None:
+    """The conjunction, where None stands for an unknown truth value."""
+    if False in truths:
+        return False
+    return None if None in truths else True
+
+
+def _any_holds(*truths: bool | None) -> bool | None:
+    """The disjunction, where None stands for an unknown truth value."""
+    if True in truths:
+        return True
+    return None if None in truths else False
 
 
 def _rate(f: sympy.Expr, x: sympy.Dummy) -> sympy.Expr:

@@ -16,30 +16,38 @@ Growing = Sequence[sympy.Dummy]
 
 def joint_rate(bound: Inequality, names: Sequence[str], fixed: Mapping[str, float]) -> Any:
     """An f with bound = O(f) once all of `names` are large, or None if none is found."""
-    known, back = _dummies(bound, names, fixed)
+    known, to_symbols = _dummies(bound, names, fixed)
     growing = [known[name] for name in names]
     if {"N_all", "T", "N"} <= known.keys() and "N_all" not in names:
         known["N_all"] = known["T"] * known["N"]
-    each = [_eventually(x, bound.id) for x in growing]
+    functions_by_keyword = [_eventually(x, bound.id) for x in growing]
 
     def agreed(name: str, *arguments: Any) -> Any:
         """The function's value, if that is the same whichever keyword grows fastest."""
-        inside = [f for x, f in zip(growing, each, strict=True) if sympy.Tuple(*arguments).has(x)]
+        relevant = [
+            functions
+            for x, functions in zip(growing, functions_by_keyword, strict=True)
+            if sympy.Tuple(*arguments).has(x)
+        ]
+        if not relevant:
+            # Nothing grows in the arguments, so the functions of any keyword give the same value.
+            relevant = functions_by_keyword[:1]
         try:
-            values = {functions[name](*arguments) for functions in inside or each[:1]}
+            values = {functions[name](*arguments) for functions in relevant}
         except _Undecided:
             values = set()
         if len(values) == 1:
             return values.pop()
         if name in ("min", "max"):
-            return (sympy.Min if name == "min" else sympy.Max)(*arguments, evaluate=False)
+            extreme = sympy.Min if name == "min" else sympy.Max
+            return extreme(*arguments, evaluate=False)
         if name in ("ceil", "floor"):
             return arguments[0] + 1
         return None
 
     compared = ("min", "max", "ceil", "floor", "Lt", "LtE", "Gt", "GtE", "Eq", "NotEq")
     functions: dict[str, Any] = {
-        **each[0],
+        **functions_by_keyword[0],
         **{name: functools.partial(agreed, name) for name in compared},
     }
     try:
@@ -51,7 +59,7 @@ def joint_rate(bound: Inequality, names: Sequence[str], fixed: Mapping[str, floa
                 terms.append(expand(case, case.formula, known, functions))
             if holds is True:
                 break
-        rate = _leading(sympy.Add(*terms), growing).xreplace(back)
+        rate = _leading(sympy.Add(*terms), growing).xreplace(to_symbols)
     except (_Undecided, NotImplementedError, InputError, TypeError, ValueError):
         return None
     if not terms or rate.has(sympy.nan, sympy.zoo):
@@ -85,7 +93,11 @@ def _monomial(f: Any, growing: Growing) -> bool:
 
 
 def _below(a: Any, b: Any, growing: Growing) -> bool:
-    """Whether a / b is surely bounded: no power rises, and each logarithm meets a falling one."""
+    """Whether a / b is surely bounded.
+
+    It is if no growing keyword has a positive power in it, and each keyword under a logarithm
+    with a positive power has a negative power of its own.
+    """
     powers = {base: p for base, p in sympy.powsimp(a / b).as_powers_dict().items() if base != 1}
 
     def harmless(base: Any, power: Any) -> bool:

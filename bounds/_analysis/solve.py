@@ -12,7 +12,8 @@ from .._claims.inequality import Inequality
 from .._claims.variables import Variable
 from .._language.errors import InputError
 
-_TIE_TOLERANCE = 1e-13  # a count at which the bound equals the target but for rounding meets it
+# A whole number meets the target if the bound exceeds it by this share or less, which is rounding.
+_TIE_TOLERANCE = 1e-13
 
 
 def fixed_values(bound: Inequality, name: str, values: Mapping[str, float]) -> dict[str, float]:
@@ -22,9 +23,12 @@ def fixed_values(bound: Inequality, name: str, values: Mapping[str, float]) -> d
         raise InputError(f"{bound.id} does not depend on {name}; it has {', '.join(names)}")
     if name in values:
         raise InputError(f"{name} is the unknown, so it cannot be given a value")
-    if bound._read(values, ())[1]:
+    _, shape = bound._read(values, ())
+    if shape:
         raise InputError("the other keywords must be single numbers, not arrays")
-    return {**({"R_emp": 0} if "R_emp" in names and name != "R_emp" else {}), **values}
+    if "R_emp" in names and name != "R_emp":
+        return {"R_emp": 0, **values}
+    return dict(values)
 
 
 def solve(bound: Inequality, name: str, target: float, values: Mapping[str, float]) -> float:
@@ -34,15 +38,15 @@ def solve(bound: Inequality, name: str, target: float, values: Mapping[str, floa
     fixed = fixed_values(bound, name, values)
     (unknown,) = (variable for variable in bound.variables if variable.name == name)
     point, _ = bound._read(fixed, [v for v in bound.variables if v is not unknown])
-    whole = unknown.whole or (unknown.low, unknown.ends) == (1, "[)")
+    is_sample_size = unknown.low == 1 and unknown.ends == "[)"
+    whole = unknown.whole or is_sample_size
+    tolerance = _TIE_TOLERANCE * abs(target) if whole and not bound._rounds_up else 0
 
     def value(x: Any) -> Any:
         return bound._value({**point, name: np.asarray(x, dtype=float)})
 
     def meets(x: Any) -> Any:
-        return value(x) <= target + (
-            _TIE_TOLERANCE * abs(target) if whole and not bound._rounds_up else 0
-        )
+        return value(x) <= target + tolerance
 
     grid = _grid(unknown, whole)
     heights = value(grid)
@@ -58,9 +62,15 @@ def solve(bound: Inequality, name: str, target: float, values: Mapping[str, floa
             f"{heights[best]:.4g}, at {name}={grid[best]:.4g}"
         )
     first, last = np.flatnonzero(~np.isnan(heights))[[0, -1]]
-    # A bound that misses the target at the low end falls to it, whatever it does afterwards.
+    # We call the bound rising only if it meets the target at the low end of the range. Otherwise
+    # the answer is where it first falls to the target, even if it rises again later.
     rises = feasible[0] == first and heights[last] > heights[first] * (1 + _TIE_TOLERANCE)
-    inside, outside = (feasible[-1], feasible[-1] + 1) if rises else (feasible[0], feasible[0] - 1)
+    if rises:
+        inside = feasible[-1]
+        outside = inside + 1
+    else:
+        inside = feasible[0]
+        outside = inside - 1
     answer = float(grid[inside])
     if 0 <= outside < grid.size:
         answer = _bisect(meets, answer, float(grid[outside]), whole)
@@ -70,7 +80,7 @@ def solve(bound: Inequality, name: str, target: float, values: Mapping[str, floa
 def _grid(variable: Variable, whole: bool) -> Any:
     steps = np.geomspace(1e-100, 1e100, 8001)
     if whole:
-        # Around a power of two the depth in Theorem C jumps.
+        # Theorem C jumps at each power of two, so the grid includes them all.
         points = np.r_[np.arange(4097), np.ceil(steps[steps <= 1e40]), 2.0 ** np.arange(130)]
     else:
         ends = variable.low, variable.high
@@ -83,4 +93,7 @@ def _bisect(meets: Callable[[float], Any], good: float, bad: float, whole: bool)
         middle = (good + bad) // 2 if whole else (good + bad) / 2
         if middle in (good, bad) or not math.isfinite(middle):
             return good
-        good, bad = (middle, bad) if meets(middle) else (good, middle)
+        if meets(middle):
+            good = middle
+        else:
+            bad = middle

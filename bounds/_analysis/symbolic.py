@@ -86,6 +86,7 @@ FUNCTIONS: Mapping[str, Callable[..., Any]] = {
     "Not": sympy.Not,
 }
 _CONSTANTS = {"inf": sympy.oo, "pi": sympy.pi, "e": sympy.E}
+_GRAMMAR_NAMES = {"Min": "min", "Max": "max", "Abs": "abs", "ceiling": "ceil"}
 
 
 def convert(
@@ -142,7 +143,7 @@ def expression(cases: Sequence[Case]) -> sympy.Expr:
 
 
 class _Printer(StrPrinter):
-    """Writes the grammar of `_grammar`. What that lacks keeps its name, and is refused there."""
+    """Writes text for `parse`. A function that the grammar lacks is left for `parse` to refuse."""
 
     def _call(self, name: str, expr: sympy.Basic) -> str:
         return f"{name}({self.stringify(expr.args, ', ')})"
@@ -152,8 +153,8 @@ class _Printer(StrPrinter):
 
     def _print(self, expr: Any, **kwargs: Any) -> str:
         kind = type(expr).__name__
-        if kind in ("Min", "Max", "Abs", "ceiling"):
-            return self._call(kind.lower().removesuffix("ing"), expr)
+        if kind in _GRAMMAR_NAMES:
+            return self._call(_GRAMMAR_NAMES[kind], expr)
         if kind in ("And", "Or"):
             return self._joined(kind.lower(), expr)
         if kind == "Not":

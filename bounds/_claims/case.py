@@ -50,12 +50,12 @@ class Case:
 
     def _names(self, *, with_condition: bool) -> set[str]:
         """The keywords that its value, and perhaps its range, depend on."""
-        found = names(tree(self.formula))
+        symbols = names(tree(self.formula))
         if with_condition and self.condition:
-            found |= names(tree(self.condition, condition=True))
+            symbols |= names(tree(self.condition, condition=True))
         for name, text in reversed(self.definitions):
-            found = found - {name} | names(tree(text))
-        return {name.removesuffix("_star") for name in found} - set(numeric.CONSTANTS)
+            symbols = (symbols - {name}) | names(tree(text))
+        return {name.removesuffix("_star") for name in symbols} - set(numeric.CONSTANTS)
 
     def _define(self, point: numeric.Values) -> dict[str, Any]:
         values = dict(point)

@@ -38,7 +38,8 @@ QUANTITIES = {
     "loss": r"c(w_i^{\top} x, y)",
     "radius": r"\|w_i\|",
 }
-# Added where a value rounds up: some 45 units of rounding, for a formula of a dozen operations.
+# The margin added to a value that must round upward. It is about 45 times float64's epsilon,
+# which covers the rounding errors of a formula with a dozen operations.
 _ROUNDING_MARGIN = 1e-14
 
 
@@ -51,7 +52,7 @@ class Inequality(Statement):
     model: str | None = None
     _rounds_up: bool = False  # whether the value includes a margin for rounding
     normalisation: str = "2/n"
-    _special_case: bool = False  # of another bound, so that `erc_bounds` leaves it out
+    _special_case: bool = False  # `erc_bounds` leaves out a special case of another bound
     _also_one_kernel: bool = False  # whether `erc_bounds` lists a bound on F_{s,r} for F_s too
 
     def __post_init__(self) -> None:
@@ -72,8 +73,12 @@ class Inequality(Statement):
         return read(values, self._scope, required=[v.name for v in required], owner=self.id)
 
     def _branches(self, point: numeric.Values) -> Iterator[tuple[Case, dict[str, Any], Any]]:
-        """Each case with its abbreviations, and the truth of its being the first that applies."""
-        point, undecided = numeric.with_conjugates(point), 1.0
+        """Each case, the values with its abbreviations, and whether it is the first that applies.
+
+        That last is 1 for yes, 0 for no, and 1/2 if it depends on a keyword that was left out.
+        """
+        point = numeric.with_conjugates(point)
+        undecided = 1.0
         for case in self.cases:
             values = case._define(point)
             holds = numeric.condition(case.condition)(values)

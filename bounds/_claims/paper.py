@@ -22,14 +22,16 @@ class Citation:
     @property
     def short(self) -> str:
         """As ``"Li (2014)"``."""
-        return f"{self.authors} ({self.fields['year']})" if "year" in self.fields else self.authors
+        if "year" not in self.fields:
+            return self.authors
+        return f"{self.authors} ({self.fields['year']})"
 
 
 @dataclasses.dataclass(frozen=True)
 class Paper:
     """One source and everything that the catalogue holds of it."""
 
-    key: str  # its BibTeX key and the name of its folder; the ids of its claims are key.name
+    key: str  # its BibTeX key and the name of its module; each claim's id is key.name
     citation: Citation
     scope: tuple[Variable, ...]  # the keywords of each claim that has no scope of its own
     claims: tuple[Statement, ...]

@@ -64,18 +64,24 @@ class Setting:
     @property
     def scope(self) -> tuple[Variable, ...]:
         """The keywords that such a bound accepts."""
-        own = Variable(self.exponent, self.exponent, "exponent of the ball", 1, ends="[]")
-        return (
-            *CLASS_SCOPE,
-            *([own] if self.exponent in ("p", "q") else []),
-            *_MOMENTS,
-            *(_GROUPS if self.groups else ()),
-            *(_STACKS if self.stacks else ()),
-        )
+        scope = list(CLASS_SCOPE)
+        if self.exponent in ("p", "q"):
+            meaning = "exponent of the ball"
+            scope.append(Variable(self.exponent, self.exponent, meaning, 1, ends="[]"))
+        scope += _MOMENTS
+        if self.groups:
+            scope += _GROUPS
+        if self.stacks:
+            scope += _STACKS
+        return tuple(scope)
 
     def assumptions(self, names: Iterable[str], *more: str) -> tuple[str, ...]:
-        """The class, the meaning of the data's quantities among `names`, `more`, and the ERC."""
-        sentences, names = [self.definition], set(names)
+        """Sentences that define the class and the data symbols in `names`, then `more`.
+
+        The last sentence defines the ERC.
+        """
+        names = set(names)
+        sentences = [self.definition]
         if names & {variable.name for variable in _GROUPS}:
             sentences.append(rf"$\eta_j$ is the mean of {self.groups}.")
         if names & {variable.name for variable in _STACKS}:

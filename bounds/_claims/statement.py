@@ -59,7 +59,8 @@ class Statement:
 
     def __post_init__(self) -> None:
         if not self.label and (named := re.fullmatch(r"\w+\.([a-z]+)([\d_]+)", self.id)):
-            kind, number = named[1], named[2].replace("_", ".")
+            kind = named[1]
+            number = named[2].replace("_", ".")
             label = f"({number})" if kind == "equation" else f"{kind.title()} {number}"
             object.__setattr__(self, "label", label)
 

@@ -41,12 +41,15 @@ class Variable:
     def range(self) -> str:
         """The range in words."""
         interval = f"{self.ends[0]}{self.low:g}, {self.high:g}{self.ends[1]}"
-        return f"a {'whole ' if self.whole else ''}number in {interval}"
+        kind = "whole number" if self.whole else "number"
+        return f"a {kind} in {interval}"
 
     def _admits(self, x: Any) -> Any:
         above = x >= self.low if self.ends[0] == "[" else x > self.low
         below = x <= self.high if self.ends[1] == "]" else x < self.high
-        return above & below & (x == np.floor(x)) if self.whole else above & below
+        if self.whole:
+            return above & below & (x == np.floor(x))
+        return above & below
 
     def _read(self, value: Any) -> Any:
         try:

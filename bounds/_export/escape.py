@@ -16,9 +16,10 @@ _LATEX = {
     "ℓ": r"$\ell$",  # noqa: RUF001
     "√": r"$\surd$",
 }
+# The Unicode names of the Greek letters that have a command in LaTeX.
 _GREEK = re.compile(
-    r"GREEK (SMALL) LETTER ((?!OMICRON)\w+)|GREEK CAPITAL LETTER ([GDLXS]\w+|THETA"
-    r"|P[HS]?I|OMEGA)"
+    r"GREEK SMALL LETTER (?P<small>(?!OMICRON)\w+)"
+    r"|GREEK CAPITAL LETTER (?P<capital>[GDLXS]\w+|THETA|P[HS]?I|OMEGA)"
 )
 
 
@@ -32,9 +33,11 @@ def _character(c: str) -> str:
     if c in _LATEX:
         return _LATEX[c]
     name = unicodedata.name(c, "")
-    if greek := _GREEK.fullmatch(name.replace("LAMDA", "LAMBDA")):
-        return f"$\\{greek[2].lower() if greek[1] else greek[3].title()}$"
-    return c
+    greek = _GREEK.fullmatch(name.replace("LAMDA", "LAMBDA"))
+    if greek is None:
+        return c
+    command = greek["small"].lower() if greek["small"] else greek["capital"].title()
+    return f"$\\{command}$"
 
 
 def for_latex(text: str) -> str:

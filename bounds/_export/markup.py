@@ -27,8 +27,11 @@ def export(claim: Statement, symbols: Mapping[str, str], env: str | None) -> str
     """See `Claim.latex`."""
     if env not in (None, "equation", *THEOREMS):
         raise InputError(f"env must be equation or one of {', '.join(THEOREMS)}, not {env!r}")
-    before, after = hypotheses(claim), definitions(claim)
-    remark = [] if claim.status == Status.PROVED else [f"{verdict(claim)} {claim.note}".strip()]
+    before = hypotheses(claim)
+    after = definitions(claim)
+    remark = []
+    if claim.status != Status.PROVED:
+        remark.append(f"{verdict(claim)} {claim.note}".strip())
     sentences = [*before, *after, *remark] if env in THEOREMS else after
     shown = " ; ".join([claim.statement, *mathematics(sentences)])
     rename = renaming(letters(claim), symbols, shown, claim.id)
@@ -65,6 +68,7 @@ def sentence_latex(sentence: str, rename: Callable[[str], str]) -> str:
     """A sentence for a paragraph of LaTeX, in the user's symbols."""
     if isinstance(sentence, Plain):
         return for_latex(sentence)
+    # Splitting at the dollar signs leaves the mathematics at the odd positions.
     return "".join(
         f"${rename(piece)}$" if index % 2 else piece.replace("_", r"\_")
         for index, piece in enumerate(_MATH.split(sentence))
@@ -80,7 +84,8 @@ def sentence_markdown(sentence: str, rename: Callable[[str], str] = str) -> str:
 
 def markdown(claim: Statement) -> str:
     """The whole statement, with LaTeX between dollar signs."""
-    title, source = for_markdown(claim.title), for_markdown(claim.source)
+    title = for_markdown(claim.title)
+    source = for_markdown(claim.source)
     paragraphs = (
         f"**{title}.** {source}. Status: **{claim._status_text}**.",
         " ".join([*map(sentence_markdown, hypotheses(claim)), "Then"]),
@@ -161,7 +166,9 @@ def _ranges(bound: Inequality, case: Case) -> str:
 
 
 def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+    if len(items) == 1:
+        return items[0]
+    return f"{', '.join(items[:-1])} and {items[-1]}"
 
 
 def letters(claim: Statement) -> dict[str, str]:

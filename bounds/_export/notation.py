@@ -45,23 +45,30 @@ def renaming(
 
     shown: dict[str, str] = {}
     for match in token.finditer(mathematics):
-        old, new = match[0], table.get(match[0], match[0])
+        old = match[0]
+        new = table.get(old, old)
         index = re.compile(_INDEX).match(mathematics, match.end())
-        for suffix in ("", index[0]) if index else ("",):
+        suffixes = ["", index[0]] if index else [""]
+        for suffix in suffixes:
             other = shown.setdefault(_bare(new + suffix), old + suffix)
             if _bare(other) != _bare(old + suffix):
                 raise InputError(
                     f"the symbols clash: {new + suffix} would stand for both {other} and "
                     f"{old + suffix} in {owner}; rename one of them"
                 )
-    return lambda text: token.sub(
-        lambda match: _spaced(table[match[0]], match) if match[0] in table else match[0], text
-    )
+
+    def replacement(match: re.Match[str]) -> str:
+        if match[0] in table:
+            return _spaced(table[match[0]], match)
+        return match[0]
+
+    return lambda text: token.sub(replacement, text)
 
 
 def _read(name: str, symbol: str) -> str:
     text = str(symbol).strip()
-    text = "\\" + text if text.partition("_")[0] in GREEK else text
+    if text.partition("_")[0] in GREEK:
+        text = "\\" + text
     if len(text) > 40 or not _SYMBOL.fullmatch(text):
         raise InputError(
             f"{text!r} cannot stand for {name}: a symbol is a Latin or Greek letter in LaTeX, "
@@ -82,12 +89,15 @@ def _grouped(text: str) -> str:
 
 def _spaced(text: str, match: re.Match[str]) -> str:
     """The replacement, kept apart from the command or the letter next to it."""
-    before, after = match.string[: match.start()], match.string[match.end() :]
+    before = match.string[: match.start()]
+    after = match.string[match.end() :]
     if before.endswith(("^", "_")) or after.startswith(("^", "_", "'")):
         text = _grouped(text)
     if text[0].isalpha() and re.search(r"\\[A-Za-z]+$", before):
         text = " " + text
-    return text + " " if "\\" in text and after[:1].isalpha() else text
+    if "\\" in text and after[:1].isalpha():
+        text += " "
+    return text
 
 
 def _bare(text: str) -> str:

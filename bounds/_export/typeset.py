@@ -25,6 +25,7 @@ _OPERATORS = {
     "kl_inv": r"\operatorname{kl}^{-1}",
     "beta_inv": r"\operatorname{B}^{-1}",
 }
+# How tightly an operation binds, from the loosest to the tightest. It decides on brackets.
 _SUM, _PRODUCT, _LOG, _POWER, _ATOM = range(5)
 
 
@@ -33,7 +34,9 @@ def symbol(name: str) -> str:
     if name in _NAMED:
         return _NAMED[name]
     stem, _, index = re.sub(r"^([A-Za-z]+)(\d+)$", r"\1_\2", name).partition("_")
-    return _word(stem) + (f"_{{{_word(index)}}}" if index else "")
+    if not index:
+        return _word(stem)
+    return f"{_word(stem)}_{{{_word(index)}}}"
 
 
 def _word(text: str) -> str:
@@ -62,13 +65,15 @@ def typeset(node: ast.expr, letters: Mapping[str, str], *, flat: bool = False) -
         case ast.BinOp(left, ast.Sub(), right):
             return f"{part(left)} - {part(right, _PRODUCT)}"
         case ast.BinOp(left, ast.Mult(), right):
-            first, second = part(left, _PRODUCT), part(right, _PRODUCT)
+            first = part(left, _PRODUCT)
+            second = part(right, _PRODUCT)
             slash = flat and isinstance(left, ast.BinOp) and isinstance(left.op, ast.Div)
             dot = second[0].isdigit() or slash or _ends_in_log(left)
             return rf"{first} \cdot {second}" if dot else f"{first} {second}"
         case ast.BinOp(left, ast.Div(), right) if flat:
             top = part(left, _PRODUCT)
-            top = f"({top})" if _ends_in_log(left) and not top.endswith(")") else top
+            if _ends_in_log(left) and not top.endswith(")"):
+                top = f"({top})"
             return f"{top}/{part(right, _LOG)}"
         case ast.BinOp(left, ast.Div(), right):
             return rf"\frac{{{part(left)}}}{{{part(right)}}}"
@@ -77,7 +82,8 @@ def typeset(node: ast.expr, letters: Mapping[str, str], *, flat: bool = False) -
         case ast.UnaryOp(ast.Not(), operand):
             return rf"\text{{not }} {part(operand, _ATOM)}"
         case ast.UnaryOp(op, operand):
-            return ("-" if isinstance(op, ast.USub) else "+") + part(operand, _PRODUCT)
+            sign = "-" if isinstance(op, ast.USub) else "+"
+            return sign + part(operand, _PRODUCT)
         case ast.Compare(left, ops, rest):
             links = (f"{_RELATIONS[type(o)]} {part(x)}" for o, x in zip(ops, rest, strict=True))
             return " ".join([part(left), *links])
@@ -93,7 +99,8 @@ def typeset(node: ast.expr, letters: Mapping[str, str], *, flat: bool = False) -
         case ast.Call(ast.Name("abs"), [argument]):
             return rf"\left\lvert {part(argument)} \right\rvert"
         case ast.Call(ast.Name("log" | "log2" as name), [argument]):
-            return (r"\ln " if name == "log" else r"\log_2 ") + part(argument, _ATOM, flat=True)
+            command = r"\ln" if name == "log" else r"\log_2"
+            return f"{command} {part(argument, _ATOM, flat=True)}"
         case ast.Call(ast.Name(name), arguments):
             inside = ", ".join(map(part, arguments))
             if name in _OPERATORS:

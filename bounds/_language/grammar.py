@@ -14,7 +14,8 @@ MAX_DEPTH = 60
 # The number of arguments of each function; None stands for two or more.
 ELEMENTARY: Mapping[str, int | None] = {
     **dict.fromkeys(("sqrt", "log", "ln", "log2", "exp", "abs", "ceil", "floor"), 1),
-    **dict.fromkeys(("min", "max")),
+    "min": None,
+    "max": None,
 }
 _SPECIAL = {"dual": 1, "Gamma": 1, "kl_inv": 2, "beta_inv": 3}
 
@@ -48,7 +49,8 @@ def parse(text: str, *, condition: bool = False, special: bool = False) -> ast.e
             f"cannot read {text!r}: check that it is complete, that its brackets match and nest "
             f"at most {MAX_DEPTH} deep, and that each product is written with *"
         ) from None
-    _check(root, condition, {**ELEMENTARY, **_SPECIAL} if special else ELEMENTARY, MAX_DEPTH)
+    functions = {**ELEMENTARY, **_SPECIAL} if special else ELEMENTARY
+    _check(root, condition, functions, MAX_DEPTH)
     for node in ast.walk(root):
         match node:
             case ast.Call(ast.Name("ln") as function):
@@ -60,12 +62,13 @@ def _check(node: ast.expr, truth: bool, functions: Mapping[str, int | None], dep
     """Admit `node` as a truth value or as a number, or raise."""
     if depth == 0:
         raise InputError(f"the text nests more than {MAX_DEPTH} operations")
-    inner = False
+    children_are_truths = False
     match node:
         case ast.BoolOp(values=children) if truth:
-            inner = True
+            children_are_truths = True
         case ast.UnaryOp(ast.Not(), operand) if truth:
-            children, inner = [operand], True
+            children = [operand]
+            children_are_truths = True
         case ast.Compare(left, ops, rest) if truth and all(isinstance(o, _COMPARISON) for o in ops):
             children = [left, *rest]
         case _ if truth:
@@ -84,15 +87,17 @@ def _check(node: ast.expr, truth: bool, functions: Mapping[str, int | None], dep
             if name not in functions:
                 raise InputError(f"{name} is not a function; there are {', '.join(functions)}")
             count = functions[name]
-            if len(children) != count if count else len(children) < 2:
-                raise InputError(f"{name} takes {count or 'at least 2'} argument(s)")
+            if count is None and len(children) < 2:
+                raise InputError(f"{name} takes at least 2 argument(s)")
+            if count is not None and len(children) != count:
+                raise InputError(f"{name} takes {count} argument(s)")
         case _:
             raise InputError(
                 f"a formula is made of numbers, symbols, + - * / ^, brackets and "
                 f"{', '.join(functions)}; a comparison belongs in a condition"
             )
     for child in children:
-        _check(child, inner, functions, depth - 1)
+        _check(child, children_are_truths, functions, depth - 1)
 
 
 @functools.lru_cache(maxsize=4096)

@@ -47,7 +47,8 @@ _FUNCTIONS: Mapping[str, Callable[..., Any]] = {
     "kl_inv": special.kl_inv,
     "beta_inv": special.beta_inv,
 }
-# An exponent that was converted to its conjugate and back still meets the end of its range.
+# The relative tolerance of <=, >= and == in a catalogue condition. Converting an exponent to its
+# conjugate and back rounds it, and that must not move it off the end of its range.
 _SLACK = 1e-13
 
 
@@ -63,7 +64,10 @@ def function(node: ast.expr) -> Function:
             return operator.itemgetter(name)
         case ast.UnaryOp(op, operand):
             inner = function(operand)
-            return inner if isinstance(op, ast.UAdd) else lambda values: 0.0 - inner(values)
+            if isinstance(op, ast.UAdd):
+                return inner
+            # Subtracting from 0 never gives -0.0, whose reciprocal is -inf.
+            return lambda values: 0.0 - inner(values)
         case ast.BinOp(
             ast.Call(
                 ast.Name("sqrt"),
@@ -72,13 +76,17 @@ def function(node: ast.expr) -> Function:
             ast.Sub(),
             subtracted,
         ) if ast.dump(base) == ast.dump(subtracted):
-            first, second = function(base), function(extra)
+            first = function(base)
+            second = function(extra)
             return lambda values: _root_excess(first(values), second(values))
         case ast.BinOp(left, op, right):
-            combine, first, second = ARITHMETIC[type(op)], function(left), function(right)
+            combine = ARITHMETIC[type(op)]
+            first = function(left)
+            second = function(right)
             return lambda values: combine(first(values), second(values))
         case ast.Call(ast.Name(name), args):
-            apply, parts = _FUNCTIONS[name], [function(arg) for arg in args]
+            apply = _FUNCTIONS[name]
+            parts = [function(arg) for arg in args]
             return lambda values: apply(*[part(values) for part in parts])
     raise TypeError(ast.dump(node))
 
@@ -117,7 +125,7 @@ def _compare(op: ast.cmpop, left: Any, right: Any, slack: float) -> Any:
     holds = COMPARISONS[type(op)](left, right)
     if slack and isinstance(op, ast.LtE | ast.GtE | ast.Eq):
         holds = holds | (abs(left / right - 1) <= slack)
-    return np.where((left != left) | (right != right), 0.5, holds)
+    return np.where(np.isnan(left) | np.isnan(right), 0.5, holds)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -129,9 +137,12 @@ def formula(text: str) -> Function:
 @functools.lru_cache(maxsize=4096)
 def condition(text: str) -> Function:
     """The function of a catalogue condition. The empty condition is true."""
-    return truth(tree(text, condition=True), slack=_SLACK) if text else lambda values: 1.0
+    if not text:
+        return lambda values: 1.0
+    return truth(tree(text, condition=True), slack=_SLACK)
 
 
 def with_conjugates(values: Values) -> dict[str, Any]:
     """The values, and the conjugates s_star, r_star, p_star and q_star of those among them."""
-    return {**values, **{f"{a}_star": special.dual(values[a]) for a in "srpq" if a in values}}
+    conjugates = {f"{name}_star": special.dual(values[name]) for name in "srpq" if name in values}
+    return {**values, **conjugates}

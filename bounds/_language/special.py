@@ -20,7 +20,8 @@ def gamma(x: ArrayLike) -> Floats:
     """Euler's Gamma function."""
     from scipy import special
 
-    # SciPy overflows silently, and NumPy's exponential reports it.
+    # Gamma overflows a little above 171. SciPy is silent about that, so there we go through
+    # NumPy's exponential, whose overflow the callers can catch.
     return np.where(np.greater(x, 171), np.exp(special.gammaln(x)), special.gamma(x))[()]
 
 
@@ -29,15 +30,18 @@ def kl_inv(mean: ArrayLike, budget: ArrayLike) -> Floats:
     from scipy.special import xlog1py
 
     q, c = np.broadcast_arrays(np.asarray(mean, dtype=float), np.asarray(budget, dtype=float))
-    low, high = q, np.ones_like(q)
+    low = q
+    high = np.ones_like(q)
     with np.errstate(all="ignore"):
         for _ in range(60):
             p = (low + high) / 2
             # Both terms are formed from p - q, so each is accurate relative to its own size.
             loss = xlog1py(1 - q, (p - q) / (1 - p))
+            # For a tiny q the quotient overflows, and 745 exceeds ln(p/q) for every float q > 0.
             gain = np.where(q > 1e-300, xlog1py(q, (p - q) / q), q * 745)
             beyond = loss * (1 - _KL_MARGIN) - gain * (1 + _KL_MARGIN) > c
-            low, high = np.where(beyond, low, p), np.where(beyond, p, high)
+            low = np.where(beyond, low, p)
+            high = np.where(beyond, p, high)
     return np.where(np.isnan(q + c), np.nan, high)
 
 
@@ -46,9 +50,11 @@ def beta_inv(tail: ArrayLike, a: ArrayLike, b: ArrayLike) -> Floats:
     from scipy.special import betaincc
 
     level, first, second = np.broadcast_arrays(*(np.asarray(x, dtype=float) for x in (tail, a, b)))
-    low, high = np.zeros_like(level), np.ones_like(level)
+    low = np.zeros_like(level)
+    high = np.ones_like(level)
     for _ in range(60):
         p = (low + high) / 2
         beyond = (second > 0) & (betaincc(first, second, p) < level * (1 - _TAIL_MARGIN))
-        low, high = np.where(beyond, low, p), np.where(beyond, p, high)
+        low = np.where(beyond, low, p)
+        high = np.where(beyond, p, high)
     return np.where(np.isnan(level + first + second), np.nan, high)

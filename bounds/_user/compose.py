@@ -114,4 +114,6 @@ def _part(bound: Bound | str, quantity: str) -> Bound:
 
 def _all(*conditions: str) -> str:
     stated = [condition for condition in conditions if condition]
-    return stated[0] if len(stated) == 1 else " and ".join(f"({each})" for each in stated)
+    if len(stated) == 1:
+        return stated[0]
+    return " and ".join(f"({condition})" for condition in stated)

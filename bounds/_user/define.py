@@ -16,7 +16,7 @@ from .._language.errors import InputError
 from .._language.grammar import parse, substitute, tree
 from .._papers import PAPERS
 from .defined import Defined
-from .symbols import keywords_in, own_variables, read_symbols, with_stars
+from .symbols import keywords_in, read_symbols, user_variables, with_stars
 from .text import Condition, Formula, check
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 _OF_MODELS = {"stability": given.STABILITY, "loss": given.LOSS_AT_ZERO}
 _OF_RISKS = ("tau", "M", "delta", "R_emp")
 _ALIASES = {"trace": "schatten:1", "covariance": "ellipsoid", "graph": "ellipsoid"}
+_NORM_SYMBOLS = set(DATA_SYMBOLS) - {"d", "N_all", "k_eta", "k_dual"}
+_UNIT_NORMS = {"erc_s": given.SINGLE[1], "erc_sr": given.UNIT_KERNELS}
 
 
 def define(
@@ -93,12 +95,16 @@ def define(
     parts = [part for part in (member, where) if part is not None and part != ""]
     ranges = [_tree(part, definitions, scope, condition=True) for part in parts]
     used = set().union(*map(keywords_in, [value, *ranges]))
-    own = own_variables(definitions, scope, used - set(definitions))
+    user_scope = user_variables(definitions, scope, used - set(definitions))
     used = used.union(*(keywords_in(node) for name, node in definitions.items() if name in used))
 
     title = _plain("title", title)
     sentences = [assumptions] if isinstance(assumptions, str) else assumptions
-    condition = ast.BoolOp(ast.And(), ranges) if len(ranges) > 1 else next(iter(ranges), None)
+    condition = ""
+    if len(ranges) == 1:
+        condition = ast.unparse(ranges[0])
+    elif ranges:
+        condition = ast.unparse(ast.BoolOp(ast.And(), ranges))
     return Defined(
         id=_id(id, title),
         label=title,
@@ -107,13 +113,13 @@ def define(
         quantity=quantity,
         model=model,
         normalisation=normalisation,
-        cases=(Case(ast.unparse(value), ast.unparse(condition) if condition else ""),),
+        cases=(Case(ast.unparse(value), condition),),
         assumptions=(
-            *_standing(quantity, model, normalisation, used),
+            *_standing_hypotheses(quantity, model, normalisation, used),
             *(Plain(_plain("an assumption", sentence)) for sentence in sentences),
         ),
         declared_proved=proved,
-        _scope=(*own, *scope),
+        _scope=(*user_scope, *scope),
         _symbols=tuple((name, ast.unparse(node)) for name, node in definitions.items()),
     )
 
@@ -135,7 +141,8 @@ def _id(id: str | None, title: str) -> str:
 def _quantity(text: str) -> tuple[str, str | None]:
     """The quantity, and the condition that fixes the exponent if the text gives one."""
     name, colon, number = _ALIASES.get(text, text).partition(":")
-    name = name if name in SETTINGS or name in _OF_MODELS else f"erc_{name.replace('-', '_')}"
+    if name not in SETTINGS and name not in _OF_MODELS:
+        name = f"erc_{name.replace('-', '_')}"
     if name not in SETTINGS and name not in _OF_MODELS:
         listed = ", ".join([*SETTINGS, *_OF_MODELS])
         raise InputError(f"unknown quantity {text!r}; there are {listed}")
@@ -148,7 +155,8 @@ def _quantity(text: str) -> tuple[str, str | None]:
 
 
 def _scope(quantity: str, model: str | None, normalisation: str) -> tuple[Variable, ...]:
-    if normalisation not in (("2/n", "1/n") if quantity in SETTINGS else ("2/n",)):
+    normalisations = ("2/n", "1/n") if quantity in SETTINGS else ("2/n",)
+    if normalisation not in normalisations:
         raise InputError(f"the normalisation is '2/n', or '1/n' for an ERC, not {normalisation!r}")
     if quantity in SETTINGS:
         if model is not None:
@@ -174,27 +182,34 @@ def _text(value: Any) -> str:
 def _tree(
     value: Any, definitions: Mapping[str, ast.expr], scope: Sequence[Variable], *, condition: bool
 ) -> ast.expr:
-    """A checked tree, with her letter wherever she has one for a keyword of ours."""
+    """A checked tree, in which the user's letters replace the keywords that they rename."""
     node = parse(_text(value), condition=condition)
     table = {}
-    for hers, definition in definitions.items():
+    for user_name, definition in definitions.items():
         if isinstance(definition, ast.Name) and keywords_in(definition) == {definition.id}:
-            table[definition.id] = tree(hers)
+            table[definition.id] = tree(user_name)
             if definition.id in ("s", "r", "p", "q"):
-                table[f"{definition.id}_star"] = table[f"{hers}_star"] = tree(f"dual({hers})")
-    check(
-        node, list(dict.fromkeys([*definitions, *with_stars(scope), *table])), condition=condition
-    )
+                conjugate = tree(f"dual({user_name})")
+                table[f"{definition.id}_star"] = conjugate
+                table[f"{user_name}_star"] = conjugate
+    allowed = list(dict.fromkeys([*definitions, *with_stars(scope), *table]))
+    check(node, allowed, condition=condition)
     return substitute(node, table)
 
 
-def _standing(
+def _standing_hypotheses(
     quantity: str, model: str | None, normalisation: str, used: set[str]
 ) -> tuple[str, ...]:
     """The hypotheses that go with the class or the model."""
     if quantity in _OF_MODELS:
-        return (*given.LINEAR, *([given.PENALTIES[model]] if model else []), _OF_MODELS[quantity])
-    unit = {"erc_s": given.SINGLE[1], "erc_sr": given.UNIT_KERNELS}.get(quantity, given.UNIT_POINTS)
-    reads_norms = used & set(DATA_SYMBOLS) - {"d", "N_all", "k_eta", "k_dual"}
-    sentences = SETTINGS[quantity].assumptions(used, *([] if reads_norms else [unit]))
-    return sentences if normalisation == "2/n" else (*sentences[:-1], given.HALF_ERC)
+        penalty = [given.PENALTIES[model]] if model else []
+        return (*given.LINEAR, *penalty, _OF_MODELS[quantity])
+    setting = SETTINGS[quantity]
+    if used & _NORM_SYMBOLS:
+        sentences = setting.assumptions(used)
+    else:
+        # A formula that reads no norm of the data can hold only for data of bounded norm.
+        sentences = setting.assumptions(used, _UNIT_NORMS.get(quantity, given.UNIT_POINTS))
+    if normalisation == "1/n":
+        return (*sentences[:-1], given.HALF_ERC)
+    return sentences

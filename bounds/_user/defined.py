@@ -1,4 +1,4 @@
-"""A user's theorem: a `Bound` in her own symbols, which also takes ours."""
+"""A user's theorem: a `Bound` in the user's symbols, which also takes our keywords."""
 
 import ast
 import dataclasses
@@ -27,7 +27,7 @@ class Defined(Bound):
     """What `define` returns. No region of it is ever proved, whatever its author declares."""
 
     citation: str = ""
-    _symbols: Definitions = ()  # each of her symbols, as a formula in ours
+    _symbols: Definitions = ()  # each of the user's symbols, as a formula in ours
 
     @property
     def source(self) -> str:
@@ -51,7 +51,7 @@ class Defined(Bound):
         normalisation: str | None = None,
     ) -> str:
         renames = self._renames
-        notation = {ours: symbol(hers) for hers, ours in renames.items()}
+        notation = {ours: symbol(user_name) for user_name, ours in renames.items()}
         notation |= {renames.get(str(name), name): x for name, x in (symbols or {}).items()}
         shown = self._rewritten(renames).normalised(normalisation or self.normalisation)
         text = export(shown, notation, env)
@@ -70,18 +70,18 @@ class Defined(Bound):
         )
 
     def solve_for(self, name: str, /, *, target: float, **values: float) -> float:
-        bound, values = self._asked(name, values)
+        bound, values = self._with_keyword(name, values)
         return Bound.solve_for(bound, name, target=target, **values)
 
     def order(self, name: str, /, **values: float) -> Any:
-        bound, values = self._asked(name, values)
+        bound, values = self._with_keyword(name, values)
         return Bound.order(bound, name, **values)
 
-    def _asked(self, name: str, values: Mapping[str, Any]) -> tuple[Bound, dict[str, Any]]:
+    def _with_keyword(self, name: str, values: Mapping[str, Any]) -> tuple[Bound, dict[str, Any]]:
         """The form of the bound in which `name` is a keyword, and the values for that form."""
-        if not any(name in _needs(text) for _, text in self._symbols) or any(
-            variable.name == name for variable in self.variables
-        ):
+        in_a_definition = any(name in _needs(text) for _, text in self._symbols)
+        is_keyword = any(variable.name == name for variable in self.variables)
+        if is_keyword or not in_a_definition:
             return self, self._translated(values)
         inlined = [a for a, text in self._symbols if name in _needs(text) or a not in values]
         bound = self._rewritten(inlined, keep=True)
@@ -89,18 +89,23 @@ class Defined(Bound):
 
     @property
     def _renames(self) -> dict[str, str]:
-        """Her symbols that are just another letter for one of ours."""
+        """The user's symbols that are just another letter for one of ours."""
         ours = {variable.name for variable in self._scope}
-        return {hers: text for hers, text in self._symbols if text in ours}
+        return {user_name: text for user_name, text in self._symbols if text in ours}
 
     def _rewritten(self, inlined: Iterable[str], *, keep: bool = False) -> "Defined":
-        """With some of her symbols written out. The rest stay keywords, or become abbreviations."""
+        """The bound with the user's symbols in `inlined` replaced by their definitions.
+
+        The other symbols stay keywords if `keep` is true, and otherwise become abbreviations.
+        """
         table = {a: tree(text) for a, text in self._symbols if a in inlined}
         rest = tuple(pair for pair in self._symbols if pair[0] not in table)
-        gone = table if keep else dict(self._symbols)
+        removed = table if keep else dict(self._symbols)
 
         def written(text: str, condition: bool) -> str:
-            return text and ast.unparse(substitute(tree(text, condition=condition), table))
+            if not text:
+                return ""
+            return ast.unparse(substitute(tree(text, condition=condition), table))
 
         def case(old: Case) -> Case:
             definitions = old.definitions if keep else (*rest, *old.definitions)
@@ -109,7 +114,7 @@ class Defined(Bound):
         return dataclasses.replace(
             self,
             cases=tuple(map(case, self.cases)),
-            _scope=tuple(variable for variable in self._scope if variable.name not in gone),
+            _scope=tuple(variable for variable in self._scope if variable.name not in removed),
             _symbols=rest if keep else (),
         )
 
@@ -118,16 +123,16 @@ class Defined(Bound):
         return self._rewritten(dict(self._symbols)).normalised("2/n")
 
     def _translated(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        """The values, and those of her symbols that follow from ours."""
+        """The values, and those of the user's symbols that follow from ours."""
         point = numeric.with_conjugates(super()._read(values, ())[0])
         values = dict(values)
-        for hers, text in self._symbols:
+        for name, text in self._symbols:
             if _needs(text) <= values.keys():
                 with np.errstate(all="ignore"):
                     implied = with_limits(numeric.formula(text))(point)
-                if hers in values and not np.allclose(point[hers], implied, rtol=1e-12, atol=0):
-                    raise InputError(f"{hers} is {text}, and the values given for them disagree")
-                values.setdefault(hers, implied)
+                if name in values and not np.allclose(point[name], implied, rtol=1e-12, atol=0):
+                    raise InputError(f"{name} is {text}, and the values given for them disagree")
+                values.setdefault(name, implied)
         return values
 
     def _read(
@@ -139,7 +144,7 @@ class Defined(Bound):
         exponents = [v.name for v in self._scope if v.ends[1] == "]" and v.high == np.inf]
         with np.errstate(all="ignore"):
             value = with_limits(lambda at: Bound._value(self, at, over), exponents)(point)
-            # A limit must not carry the formula out of its range.
+            # `with_limits` may fill in a value outside the bound's range, where it must be NaN.
             return np.where(Bound._rank(self, point) >= 0, value, np.nan)
 
     def _rank(self, point: numeric.Values) -> Any:

@@ -18,6 +18,7 @@ from .._language.grammar import FUNCTIONS, names, parse
 from .text import check, with_limits
 
 _NAME = re.compile(r"[A-Za-z]+(\d+|_[A-Za-z0-9]*)?")
+_MIRRORED_ENDS = {"[]": "[]", "()": "()", "[)": "(]", "(]": "[)"}
 
 
 def with_stars(scope: Iterable[Variable]) -> list[str]:
@@ -33,7 +34,8 @@ def keywords_in(node: ast.expr) -> set[str]:
 
 def read_symbols(texts: Mapping[str, str], scope: Sequence[Variable]) -> dict[str, ast.expr]:
     """The tree of each definition. One that only repeats a keyword of ours is left out."""
-    ours, trees = {variable.name: variable for variable in scope}, {}
+    ours = {variable.name: variable for variable in scope}
+    trees = {}
     for name, text in texts.items():
         if name == text.strip() and name in ours:
             continue
@@ -59,13 +61,14 @@ def read_symbols(texts: Mapping[str, str], scope: Sequence[Variable]) -> dict[st
     return trees
 
 
-def own_variables(
+def user_variables(
     trees: Mapping[str, ast.expr], scope: Sequence[Variable], direct: set[str]
 ) -> list[Variable]:
-    """A keyword for each definition; `direct` are ours that the theorem uses beside them.
+    """A keyword for each of the user's definitions.
 
-    Each needs a keyword of ours to itself, in which it is one-to-one. Otherwise her keywords could
-    take values that no class and no sample has.
+    `direct` names our keywords that the theorem also uses directly. Each definition must be
+    strictly monotone in a keyword of ours that nothing else claims. Otherwise the user's keywords
+    could take values that no class and no sample has.
     """
     ours = {variable.name: variable for variable in scope}
     choices = {name: [name] for name in sorted(direct)}
@@ -79,6 +82,7 @@ def own_variables(
     taken: dict[str, str] = {}
 
     def place(name: str, seen: set[str]) -> bool:
+        """Give `name` a keyword, moving earlier names to others if needed: bipartite matching."""
         for choice in choices[name]:
             if choice not in seen:
                 seen.add(choice)
@@ -106,7 +110,8 @@ def _values(node: ast.expr, point: Mapping[str, Any]) -> Any:
 def _monotone(node: ast.expr, ours: Mapping[str, Variable], name: str) -> bool:
     """Whether it is strictly monotone on a grid, with the other keywords at one value."""
     variable = ours[name]
-    grid = variable.low + (np.arange(30.0) if variable.whole else np.geomspace(0.01, 30, 200))
+    offsets = np.arange(30.0) if variable.whole else np.geomspace(0.01, 30, 200)
+    grid = variable.low + offsets
     point = {a: np.float64(v.low + 2) for a, v in ours.items()} | {name: grid}
     with np.errstate(all="ignore"):
         steps = np.diff(_values(node, point))
@@ -114,24 +119,29 @@ def _monotone(node: ast.expr, ours: Mapping[str, Variable], name: str) -> bool:
 
 
 def _variable(name: str, node: ast.expr, ours: Mapping[str, Variable]) -> Variable:
-    text, parts = ast.unparse(node), [ours[a] for a in sorted(keywords_in(node))]
+    text = ast.unparse(node)
+    parts = [ours[a] for a in sorted(keywords_in(node))]
     if text in ours:
         meaning = f"{text}, {ours[text].meaning}"
         return dataclasses.replace(ours[text], name=name, latex=symbol(name), meaning=meaning)
     if len(parts) > 1:
         grids = np.meshgrid(*(v.low + np.geomspace(1e-3, 1e3, 4) for v in parts[:8]), sparse=True)
-        point = {v.name: v.low + 1 for v in parts} | dict(
-            zip((v.name for v in parts), grids, strict=False)
-        )
+        point: dict[str, Any] = {v.name: v.low + 1 for v in parts}
+        for variable, grid in zip(parts, grids, strict=False):
+            point[variable.name] = grid
         low = 0 if (_values(node, point) >= 0).all() else -math.inf
         return Variable(name, symbol(name), text, low, ends="[]")
     (part,) = parts
     low, inside, high = _values(node, {part.name: np.array([part.low, part.low + 1, part.high])})
-    left, right = part.ends[0], part.ends[1]
+    ends = part.ends
     if low > inside or high < inside:
+        # The definition falls, so the two ends of the range change places.
         low, high = high, low
-        left, right = {")": "(", "]": "["}[right], {"(": ")", "[": "]"}[left]
-    low, high = np.fmax(low, -np.inf), np.fmin(high, np.inf)
-    # `solve_for` takes the range [1, inf) for that of a sample size, and would round.
-    ends = "[]" if (low, left + right) == (1, "[)") else left + right
+        ends = _MIRRORED_ENDS[ends]
+    # An end at which the definition has no value (NaN) is taken to be infinite.
+    low = np.fmax(low, -np.inf)
+    high = np.fmin(high, np.inf)
+    if low == 1 and ends == "[)":
+        # `solve_for` would take the range [1, inf) for a sample size, and round its answer.
+        ends = "[]"
     return Variable(name, symbol(name), text, float(low), float(high), ends)

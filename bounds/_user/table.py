@@ -1,5 +1,6 @@
 """A table of related work, in LaTeX or Markdown."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -82,7 +83,9 @@ def table(
         rename = renaming(letters, {a: x for a, x in symbols.items() if a in _EXPONENTS}, "", "")
         fixed = prose(fixed.replace("inf", r"\infty"), rename)
         remarks.append(f"A rate holds the other symbols fixed, inside their ranges.{fixed}")
-    return (_latex if format == "latex" else _markdown)(rows, remarks)
+    if format == "latex":
+        return _latex(rows, remarks)
+    return _markdown(rows, remarks)
 
 
 def _row(
@@ -97,7 +100,8 @@ def _row(
     shown = bound
     if isinstance(bound, Defined):
         shown = bound._rewritten([a for a, ours in bound._renames.items() if ours in symbols])
-    letters, assumptions = markup.letters(shown), markup.hypotheses(shown)
+    letters = markup.letters(shown)
+    assumptions = markup.hypotheses(shown)
     formula = []
     for case in shown.cases:
         formula.append(rf"$\displaystyle {markup.typeset_in(shown, case.formula)}$")
@@ -110,8 +114,8 @@ def _row(
     general = [*shown.assumptions, *(x for x in markup.definitions(shown) if x not in lines)]
     rate = _rate(bound, growing, point) if growing else ""
     mathematics = " ; ".join(markup.mathematics([*lines, *general, rate]))
-    own = {name: x for name, x in symbols.items() if name in letters}
-    rename = renaming(letters, own, mathematics, bound.id)
+    row_symbols = {name: x for name, x in symbols.items() if name in letters}
+    rename = renaming(letters, row_symbols, mathematics, bound.id)
 
     numbers = sorted({notes.setdefault(prose(x, rename), len(notes) + 1) for x in general})
     kind = SETTINGS[bound.quantity].name if bound.quantity in SETTINGS else bound.model
@@ -128,10 +132,13 @@ def _row(
 
 
 def _status(bound: Bound, point: Mapping[str, Any]) -> str:
-    """The worst over its range, and that at the point if it is better."""
+    """The worst status over the bound's range, and the status at the point if that is better."""
     values = {v.name: point[v.name] for v in bound._scope if v.name in point}
-    here = bound.status_at(**values) if values and bound.applies(**values) is True else bound.status
-    return bound._status_text + (f"; {here} here" if here != bound.status else "")
+    if values and bound.applies(**values) is True:
+        status_here = bound.status_at(**values)
+        if status_here != bound.status:
+            return f"{bound._status_text}; {status_here} here"
+    return bound._status_text
 
 
 def _rate(bound: Bound, growing: Sequence[str], point: Mapping[str, float]) -> str:
@@ -142,7 +149,8 @@ def _rate(bound: Bound, growing: Sequence[str], point: Mapping[str, float]) -> s
     ours = in_our_symbols(bound)
     scope = {variable.name: variable for variable in ours._scope}
     fixed = {a: point[a] for a in _EXPONENTS if a in point and a in scope and a not in growing}
-    fixed |= {"R_emp": 0} if "R_emp" in scope else {}
+    if "R_emp" in scope:
+        fixed["R_emp"] = 0
     names = [name for name in growing if name in scope]
     if bounded := [name for name in names if scope[name].high < float("inf")]:
         raise InputError(f"{', '.join(bounded)} cannot grow without limit")
@@ -159,7 +167,7 @@ def _value(bound: Bound, point: Mapping[str, Any]) -> str:
     read, shape = bound._read(values, ())
     if shape:
         raise InputError("a table takes single numbers, not arrays")
-    if any(read[v.name] != read[v.name] for v in bound.variables):
+    if any(math.isnan(read[v.name]) for v in bound.variables):
         return _NONE
     try:
         return f"{bound.evaluate(**values):.4g}"
@@ -169,7 +177,8 @@ def _value(bound: Bound, point: Mapping[str, Any]) -> str:
 
 def _markdown(rows: Sequence[Mapping[str, str]], remarks: Sequence[str]) -> str:
     lines = [list(rows[0]), ["---"] * len(rows[0]), *(list(row.values()) for row in rows)]
-    # A bar would end the cell. Those of plain text are escaped already, and stand outside math.
+    # A bar would end the cell, so bars in mathematics become commands. A cell with an escaped
+    # dollar sign is plain text, whose bars are escaped already.
     cells = (
         [markup.sentence_markdown(x, _barless) if "\\$" not in x else x for x in line]
         for line in lines

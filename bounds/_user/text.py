@@ -15,13 +15,17 @@ from .._language.errors import InputError
 from .._language.grammar import names, parse
 
 _SYMBOLS = (*(variable.name for variable in CLASS_SCOPE), "s_star", "r_star")
-# Values at the exponents 1e30 and 1e60 are a limit if they differ by rounding, or by O(1/s) at 0.
-_LIMIT_RTOL, _LIMIT_ATOL = 1e-14, 1e-25
+# A formula has a limit at an infinite exponent if its values at 1e30 and 1e60 agree. The relative
+# tolerance allows for rounding, and the absolute one for a term such as 1/s that tends to 0.
+_LIMIT_RTOL = 1e-14
+_LIMIT_ATOL = 1e-25
 
 
 def check(root: ast.expr, symbols: Sequence[str], *, condition: bool = False) -> None:
     """Refuse a tree with other symbols, or with a constant part that is no finite number."""
-    allowed = {*symbols, *numeric.CONSTANTS} - (set() if condition else {"inf"})
+    allowed = {*symbols, *numeric.CONSTANTS}
+    if not condition:
+        allowed.remove("inf")
     if unknown := sorted(names(root) - allowed):
         raise InputError(
             f"unknown symbol {', '.join(unknown)}; the symbols are {', '.join(symbols)}"
@@ -50,8 +54,8 @@ class _Text:
     @functools.cached_property
     def symbols(self) -> frozenset[str]:
         """The keywords that it needs; s for s_star, and r for r_star."""
-        found = names(self._tree) - set(numeric.CONSTANTS)
-        return frozenset(name.removesuffix("_star") for name in found)
+        used = names(self._tree) - set(numeric.CONSTANTS)
+        return frozenset(name.removesuffix("_star") for name in used)
 
     @functools.cached_property
     def _function(self) -> numeric.Function:
@@ -89,16 +93,18 @@ def with_limits(plain: numeric.Function, exponents: Iterable[str] = "srpq") -> n
     """A function, continued to infinite exponents where it reads inf / inf."""
 
     def near(values: numeric.Values, large: float) -> Any:
-        present = (a for a in exponents if a in values)
-        return plain(
-            {**values, **{a: np.where(np.isinf(values[a]), large, values[a]) for a in present}}
-        )
+        finite = dict(values)
+        for name in exponents:
+            if name in values:
+                finite[name] = np.where(np.isinf(values[name]), large, values[name])
+        return plain(finite)
 
     def continued(values: numeric.Values) -> Any:
         result = plain(values)
         if not np.isnan(result).any():
             return result
-        far, farther = near(values, 1e30), near(values, 1e60)
+        far = near(values, 1e30)
+        farther = near(values, 1e60)
         converged = np.isclose(far, farther, rtol=_LIMIT_RTOL, atol=_LIMIT_ATOL)
         return np.where(np.isnan(result) & converged, farther, result)
 

@@ -7,7 +7,8 @@ from ..._claims import hypotheses as given
 from ..._claims.paper import Case, Inequality, Region, Statement, Status, proved
 from .structure import erc_of
 
-_SMALL, _LARGE = "r_star <= log(T)", "r_star >= log(M*T) and M*T >= 2"
+_SMALL = "r_star <= log(T)"
+_LARGE = "r_star >= log(M*T) and M*T >= 2"
 
 
 def _special(name: str, title: str, case: Case, **fields: Any) -> Inequality:

@@ -59,7 +59,8 @@ def task_sums(diagonal: ArrayLike, sizes: ArrayLike) -> dict[str, float]:
     >>> task_sums([4, 1], [8, 2])
     {'S0': 0.625, 'S1': 0.75, 'S2': 1.0}
     """
-    entries, counts = _DIAGONAL._read(diagonal), _SIZE._read(sizes)
+    entries = _DIAGONAL._read(diagonal)
+    counts = _SIZE._read(sizes)
     if counts.ndim != 1 or not counts.size or entries.shape not in ((), counts.shape):
         raise InputError(
             f"need one size and one diagonal entry per task, not the shapes {counts.shape} "
@@ -74,7 +75,8 @@ def _ours(quantity: str, case: Case, **fields: Any) -> Inequality:
 
 def _sharp(number: int, model: str, formula: str, kind: str, example: str) -> Inequality:
     """Theorem A for one of Zhang's models."""
-    id, label = f"mtlbounds.zhang_theorem{number}", f"{kind} of Zhang's Theorem {number}"
+    id = f"mtlbounds.zhang_theorem{number}"
+    label = f"{kind} of Zhang's Theorem {number}"
     facts = {"note": "It is attained.", "sharpness": (example,), "_proof": "stability"}
     return about(model, "stability", proved(formula), id=id, label=label, _scope=_ZHANG, **facts)
 

@@ -9,7 +9,7 @@ from .._language.grammar import names, parse
 from .text import check
 
 
-class Expression:
+class PointFormula:
     """A formula or a condition at one point. A condition is 1 where it holds."""
 
     def __init__(self, text: str, symbols: Sequence[str], *, condition: bool = False) -> None:
@@ -17,7 +17,7 @@ class Expression:
         check(root, symbols, condition=condition)
         self.text = text.strip()
         self.symbols = names(root) - set(numeric.CONSTANTS)
-        self._function = (numeric.truth if condition else numeric.function)(root)
+        self._function = numeric.truth(root) if condition else numeric.function(root)
 
     def _evaluate(self, values: dict[str, float]) -> float:
         return float(self._function({name: np.float64(values[name]) for name in self.symbols}))
