@@ -95,7 +95,7 @@ def test_values_settle_an_order():
     [
         (bounds.Formula, "2 T", r"written with \*", "2*T"),
         (bounds.Formula, "sqrt(T", "brackets match", "sqrt(T)"),
-        (bounds.Formula, "ln(T)", "there are sqrt, log", "log(T)"),
+        (bounds.Formula, "lg(T)", "there are sqrt, log", "log(T)"),
         (bounds.Formula, "K", "the symbols are T", "T"),
         (bounds.Condition, "T", "such as s >= 2", "s >= 2"),
     ],
