@@ -1,1 +1,5 @@
-"""The search for a counterexample to a claimed bound on the ERC or on stability."""
+"""The search for a counterexample to a claimed bound on the ERC or on stability.
+
+`run.falsify` has `claims` read what the user stated, which says what kind of search it needs. Each
+kind has a folder, whose ``search.py`` makes the trials. `driver` runs them and builds the result.
+"""

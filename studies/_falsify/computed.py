@@ -3,7 +3,6 @@
 import inspect
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -51,12 +50,18 @@ class Computed:
 
 def examples(tasks: int) -> list[HypothesisClass]:
     """Some members of every built-in class."""
-    kinds: list[Any] = [getattr(classes, name) for name in dir(classes)]
-    built = (kind for kind in kinds if not inspect.isabstract(kind))
-    return [*(of for kind in built for of in kind.examples(tasks)), Box(-1.0), Box(0.0)]
+    members: list[HypothesisClass] = []
+    for name in dir(classes):
+        kind = getattr(classes, name)
+        if not inspect.isabstract(kind):
+            members += kind.examples(tasks)
+    return [*members, Box(-1.0), Box(0.0)]
 
 
 def computed(claim: str) -> Computed | None:
     """The bound with this id, if some built-in class computes it."""
-    both = (Computed(claim, lower) for lower in (True, False))
-    return next((bound for bound in both if bound.classes(2)), None)
+    for lower in (True, False):
+        bound = Computed(claim, lower)
+        if bound.classes(2):
+            return bound
+    return None

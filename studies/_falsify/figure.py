@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 
 from .._core.exponent_axis import label_axis, line, positions
-from .stability.example import StabilityExample
+from .examples import Example, StabilityExample
 
 if TYPE_CHECKING:
     from .result import FalsifyResult
@@ -22,8 +22,9 @@ def _mark(ax: Axes, x: float, smaller: float, larger: float) -> None:
 
 def _over_sizes(result: "FalsifyResult", ax: Axes, finite: dict[float, float]) -> None:
     ax.plot(list(finite), list(finite.values()), marker="o", ls="", label="largest found")
-    if isinstance(found := result.counterexample, StabilityExample):
-        _mark(ax, len(found.y[0]), found.measured - found.error, found.claimed)
+    example = result.counterexample
+    if isinstance(example, StabilityExample):
+        _mark(ax, len(example.y[0]), example.measured - example.error, example.claimed)
     ax.set_xscale("log")
     ax.set_ylim(0, 1.1 * max([1, *finite.values()]))
     ax.set_xlabel("rows per task, $n_0$")
@@ -33,10 +34,13 @@ def _over_sizes(result: "FalsifyResult", ax: Axes, finite: dict[float, float]) -
 def _over_exponents(result: "FalsifyResult", ax: Axes, finite: dict[float, float]) -> None:
     lower = result.options.get("lower")
     line(ax, list(finite), list(finite.values()), marker="o", ls="", label="largest found")
-    if (found := result.counterexample) and not isinstance(found, StabilityExample):
-        (x,) = positions([found.s or found.p or 1])
-        smaller, larger = (found.claimed, found.erc) if lower else (found.erc, found.claimed)
-        _mark(ax, x, smaller, larger)
+    example = result.counterexample
+    if isinstance(example, Example):
+        (x,) = positions([example.s or example.p or 1])
+        if lower:
+            _mark(ax, x, example.claimed, example.erc)
+        else:
+            _mark(ax, x, example.erc, example.claimed)
     if "s" in result.ranges or "p" in result.ranges:
         label_axis(ax, "s" if "s" in result.ranges else "p")
     else:
@@ -50,9 +54,12 @@ def draw(result: "FalsifyResult", ax: Axes | None) -> Axes:
         _, ax = plt.subplots(layout="constrained")
     finite = {x: ratio for x, ratio in result.profile if math.isfinite(ratio)}
     ax.axhline(1, color=plt.rcParams["text.color"], linewidth=1, label="the claim")
-    (_over_sizes if result.options.get("stability") else _over_exponents)(result, ax, finite)
-    found = result.counterexample
-    verdict = "Refuted after" if found else "No counterexample in"
-    ax.set_title(f"{verdict} {result.tried:,} instance{'s' * (result.tried != 1)}")
+    if result.options.get("stability"):
+        _over_sizes(result, ax, finite)
+    else:
+        _over_exponents(result, ax, finite)
+    verdict = "Refuted after" if result.counterexample else "No counterexample in"
+    instances = "instance" if result.tried == 1 else "instances"
+    ax.set_title(f"{verdict} {result.tried:,} {instances}")
     ax.legend(fontsize="small")
     return ax

@@ -4,46 +4,11 @@ import dataclasses
 from typing import TYPE_CHECKING, ClassVar
 
 from .._core.result import Result
-from .stability.example import StabilityExample, written
+from .examples import Example, StabilityExample
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
-
-
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class Example:
-    """A problem on which the claim was evaluated.
-
-    Attributes
-    ----------
-    T, N, M : int
-    s, r : float or None
-        Those of Li's class.
-    R : float
-    grams : nested tuples
-        ``grams[t][m]`` is the Gram matrix of kernel m on task t.
-    erc, erc_lower, erc_upper : float
-        The ERC over every sign vector, and its certified ends.
-    claimed : float
-    of, p, features : or None
-        For a class other than Li's: its name, its exponent, and ``features[t][i]``.
-    """
-
-    T: int
-    N: int
-    M: int
-    s: float | None
-    r: float | None
-    R: float
-    grams: tuple[tuple[tuple[tuple[float, ...], ...], ...], ...]
-    erc: float
-    erc_lower: float
-    claimed: float
-    erc_upper: float | None = None
-    of: str | None = None
-    p: float | None = None
-    features: tuple[tuple[tuple[float, ...], ...], ...] | None = None
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -79,59 +44,58 @@ class FalsifyResult(Result):
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
 
-        examples = {"counterexample": self.counterexample, "closest": self.closest}
         columns: tuple[str, ...] = ("T", "N", "M", "s", "r", "R", "erc", "claimed")
         if "d" in self.ranges:
             columns = ("of", "T", "N", "R", "erc", "claimed")
-        return pd.DataFrame(
-            {"instance": name}
-            | (
-                example._summary()
-                if isinstance(example, StabilityExample)
-                else {column: getattr(example, column) for column in columns}
-            )
-            for name, example in examples.items()
-            if example
-        )
+        rows = []
+        for name, example in (("counterexample", self.counterexample), ("closest", self.closest)):
+            if isinstance(example, StabilityExample):
+                rows.append({"instance": name} | example._summary())
+            elif example:
+                rows.append({"instance": name} | {key: getattr(example, key) for key in columns})
+        return pd.DataFrame(rows)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         from .figure import draw
 
         return draw(self, ax)
 
+    def _statement(self) -> str:
+        """The claim as an inequality, with what it is about and its condition."""
+        options = self.options
+        if options.get("stability"):
+            statement = f"stability <= {options['claim']}"
+            statement += f" for {options['stability']} with the {options['loss']} loss"
+        else:
+            relation = ">=" if options.get("lower") else "<="
+            statement = f"ERC {relation} {options['claim']}"
+            if options.get("of"):
+                statement += f" for {options['of']}"
+        if options["where"]:
+            statement += f" where {options['where']}"
+        return statement
+
     def _notes(self) -> tuple[str, ...]:
-        found, where = self.counterexample, self.options["where"]
-        lower, of = self.options.get("lower"), self.options.get("of")
-        claim = f"ERC {'>=' if lower else '<='} {self.options['claim']}"
-        if models := self.options.get("stability"):
-            claim = f"stability <= {self.options['claim']}"
-            of = f"{models} with the {self.options['loss']} loss"
-        claim += (f" for {of}" if of else "") + (f" where {where}" if where else "")
-        shrunk = f"Found at instance {self.tried:,}, then shrunk."
-        if isinstance(found, StabilityExample):
-            if self.options.get("declared_curvature"):
-                shrunk += " The solver's error rests on the curvature K that you declared."
-            return f"Refuted: {claim}", *found._lines(), shrunk
-        if found:
-            end = f"most {found.erc_upper:.12g}" if lower else f"least {found.erc_lower:.12g}"
-            if found.features:
-                place = f"for {found.of}, on these rows"
-            else:
-                place = f"at s = {found.s:.12g}, r = {found.r:.12g}, on these Grams"
-            tasks = found.features or found.grams
-            return (
-                f"Refuted: {claim}",
-                f"The ERC is at {end}, and the claim is {found.claimed:.12g}, {place}:",
-                *(f"  task {t}: {written(task)}" for t, task in enumerate(tasks)),
-                shrunk,
-            )
+        if self.counterexample is None:
+            return self._coverage()
+        origin = f"Found at instance {self.tried:,}, then shrunk."
+        if self.options.get("declared_curvature"):
+            origin += " The solver's error rests on the curvature K that you declared."
+        if isinstance(self.counterexample, StabilityExample):
+            lines = self.counterexample._lines()
+        else:
+            lines = self.counterexample._lines(is_lower_bound=bool(self.options.get("lower")))
+        return f"Refuted: {self._statement()}", *lines, origin
+
+    def _coverage(self) -> tuple[str, ...]:
+        """What a search that found nothing has tried."""
         stages = ", ".join(f"{count:,} {stage}" for stage, count in self.stages.items())
         ranges = ", ".join(
             f"{name} = {low:g}" if low == high else f"{name} from {low:g} to {high:g}"
             for name, (low, high) in self.ranges.items()
         )
         return (
-            f"No counterexample to: {claim}",
+            f"No counterexample to: {self._statement()}",
             f"Tried {self.tried:,} instances ({stages}), with {ranges}.",
             "This is no proof: only small instances were searched.",
         )

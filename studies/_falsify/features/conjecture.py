@@ -1,8 +1,6 @@
-"""A claimed bound on the ERC that is searched over features, and its domain."""
+"""A claimed bound on the ERC of a class, and its domain, evaluated on feature rows."""
 
-import contextlib
 import math
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -16,76 +14,113 @@ from rademacher.internal import HypothesisClass
 from ..._complexity.kernel_data import GivenClass, given_class
 from ..._complexity.quantities import QUANTITIES, data_quantities, quantity_of
 from ..._core.errors import InputError
+from ..claims import StatedClaim, UserFunction, Vocabulary
 from ..computed import Computed, examples
-from ..grams.conjecture import Function
-from ..grams.domain import AXES
-from .instance import RowInstance
+from ..enumeration import EXPONENTS
+from .instance import FeatureInstance
 
-_SYMBOLS = ("T", "N", "d", "R", "p")
+_EXPONENTS = EXPONENTS[:8]
 
 
-class ClassConjecture:
+def _vocabulary(quantity: str) -> Vocabulary:
+    """Text has the symbols of the quantity. A condition is the bound 1 with that domain."""
+    return Vocabulary(
+        symbols=("T", "N", "d", "R", "p"),
+        formula=lambda text: in_our_symbols(bounds.define(text, quantity=quantity)),
+        condition=lambda text: bounds.define("1", quantity=quantity, where=text),
+        conjugates=("p_star",),
+        data=("features", "of"),
+    )
+
+
+def _check_class(bound: bounds.Bound, of: GivenClass | None) -> None:
+    """Raise unless the bound and `of` settle on one kind of class."""
+    if of is None:
+        if bound.quantity != "erc_s" and bound.quantity not in QUANTITIES:
+            raise InputError(f"{bound.id} does not say which class to search: name one")
+        return
+    chosen_class = given_class(of, 2)
+    if bound.quantity == quantity_of(chosen_class):
+        return
+    if bound.quantity == "erc_s":
+        raise InputError(f"{bound.id} is about Li's class, not {chosen_class}")
+    if bound.quantity in QUANTITIES:
+        raise InputError(f"{bound.id} is not about the class {chosen_class}")
+
+
+def _reads_rows(bound: bounds.Bound) -> bool:
+    """Whether it needs more of the data than their sizes."""
+    return bool((needed(bound) & set(DATA_SYMBOLS)) - {"d"})
+
+
+def _keywords(bound: bounds.Bound, instance: FeatureInstance) -> dict[str, float]:
+    """The sizes and the exponent, which a bound may call p, q or s."""
+    point = instance.point | {"M": 1, "q": instance.exponent, "s": instance.exponent}
+    return {name: point[name] for name in keywords(bound) if name in point}
+
+
+def _evaluate(bound: bounds.Bound, instance: FeatureInstance) -> float:
+    """NaN where the bound does not apply."""
+    point = _keywords(bound, instance)
+    if _reads_rows(bound):
+        quantities = data_quantities(instance.data, bound, point)
+        if quantities is None:
+            return math.nan
+        point |= quantities
+    if not bound.applies(**point):
+        return math.nan
+    return bound.evaluate(**point)
+
+
+class FeatureConjecture:
     """The statement ERC <= claim for rows no longer than 1, wherever the claim has a value.
 
     Attributes
     ----------
-    free : bool
+    exponent_is_free : bool
         Whether the exponent of the class is searched too: unless `of` fixes it.
     refusal : InputError or None
         Why the class first turned down some number of tasks.
     """
 
-    def __init__(self, claim: Any, where: Any, of: GivenClass | None) -> None:
-        self._of = of
-        self.free = of is None or (isinstance(of, str) and ":" not in of)
-        self.lower = isinstance(claim, Computed) and claim.lower
+    def __init__(self, stated: StatedClaim) -> None:
+        of = stated.of
+        self.exponent_is_free = of is None or (isinstance(of, str) and ":" not in of)
         self.refusal: InputError | None = None
-        self._kind: type | None = None
-        quantity = "erc_any" if of is None else quantity_of(given_class(of, 2))
-        if isinstance(claim, bounds.Formula | str):
-            self.text = getattr(claim, "text", claim)
-            claim = bounds.define(self.text, quantity=quantity)
-        elif isinstance(claim, bounds.Bound | Computed):
-            self.text = claim.id
-        else:
-            claim = Function(claim, _SYMBOLS, ("p_star", "features", "of"))
-            self.text = claim.text
-        if isinstance(claim, bounds.Bound):
-            claim = in_our_symbols(claim).normalised("2/n")
-            if claim.quantity == "erc_s":
-                if of is not None and quantity != "erc_s":
-                    raise InputError(f"{claim.id} is about Li's class, not {given_class(of, 2)}")
-                self._of, quantity = of or GroupNorm(), "erc_s"
-            elif of is None and claim.quantity not in QUANTITIES:
-                raise InputError(f"{claim.id} does not say which class to search: name one")
-            if of is not None and claim.quantity in QUANTITIES and claim.quantity != quantity:
-                raise InputError(f"{claim.id} is not about the class {given_class(of, 2)}")
-            quantity, self._kind = claim.quantity, QUANTITIES.get(claim.quantity)
-        self.claim = claim
-        self.condition: str | None = None
-        self._where: Any = None
-        if callable(where) and not isinstance(where, bounds.Condition):
-            self._where = Function(where, _SYMBOLS, ("p_star",))
-            self.condition = self._where.text
-        elif where is not None:
-            self.condition = getattr(where, "text", where)
-            self._where = bounds.define("1", quantity=quantity, where=self.condition)
+        self._of = of
 
-    def members(self, T: int) -> Iterator[HypothesisClass]:
-        """The classes to search with so many tasks."""
+        quantity = "erc_any" if of is None else quantity_of(given_class(of, 2))
+        self.claim = stated.claim_in(_vocabulary(quantity))
+        if isinstance(self.claim, bounds.Bound):
+            self.claim = self.claim.normalised("2/n")
+            _check_class(self.claim, of)
+            quantity = self.claim.quantity
+            if of is None and quantity == "erc_s":
+                self._of = GroupNorm()
+        self.where = stated.where_in(_vocabulary(quantity))
+
+    def members(self, T: int) -> list[HypothesisClass]:
+        """The distinct classes to search with so many tasks."""
+        distinct: dict[str, HypothesisClass] = {}
+        for of in self._classes(T):
+            variants = [of]
+            if self.exponent_is_free and of.exponent:
+                variants = [of.at(exponent) for exponent in _EXPONENTS]
+            for variant in variants:
+                if self.fits(variant, T):
+                    distinct[repr(variant)] = variant
+        return list(distinct.values())
+
+    def _classes(self, T: int) -> list[HypothesisClass]:
+        """The class that the user named, or else examples of those that the claim is about."""
         if self._of is not None:
-            found = []
-            with contextlib.suppress(InputError):  # a graph may need several tasks
-                found = [given_class(self._of, T)]
-        elif isinstance(self.claim, Computed):
-            found = self.claim.classes(T)
-        else:
-            found = [of for of in examples(T) if type(of) is self._kind]
-        seen: dict[str, HypothesisClass] = {}
-        for of in found:
-            varied = map(of.at, AXES["s"][:8]) if self.free and of.exponent else [of]
-            seen |= {repr(member): member for member in varied if self.fits(member, T)}
-        return iter(seen.values())
+            try:
+                return [given_class(self._of, T)]
+            except InputError:  # a graph may need more tasks
+                return []
+        if isinstance(self.claim, Computed):
+            return self.claim.classes(T)
+        return [of for of in examples(T) if type(of) is QUANTITIES[self.claim.quantity]]
 
     def fits(self, of: HypothesisClass, T: int) -> bool:
         """Whether the class takes so many tasks."""
@@ -96,49 +131,38 @@ class ClassConjecture:
             return False
         return True
 
-    def admits(self, instance: RowInstance) -> bool:
+    def admits(self, instance: FeatureInstance) -> bool:
         """Whether the sizes and the class may lie in the domain, whatever the rows."""
-        if isinstance(self._where, Function):
-            return self._where(**self._point(instance)) > 0
-        parts = (part for part in (self._where, self.claim) if isinstance(part, bounds.Bound))
-        plain = (part for part in parts if not needed(part) & set(DATA_SYMBOLS) - {"d"})
-        return all(part.applies(**self._keywords(part, instance)) for part in plain)
+        if isinstance(self.where, UserFunction):
+            return self._condition_holds(instance)
+        for part in (self.where, self.claim):
+            is_about_sizes = isinstance(part, bounds.Bound) and not _reads_rows(part)
+            if is_about_sizes and not part.applies(**_keywords(part, instance)):
+                return False
+        return True
 
-    def claimed(self, instance: RowInstance) -> float:
+    def claimed(self, instance: FeatureInstance) -> float:
         """What the claim says of an instance; NaN outside the domain."""
-        if isinstance(self._where, Function):
-            if not self.admits(instance):
-                return math.nan
-        elif self._where is not None and math.isnan(self._value(self._where, instance)):
+        if not self._condition_holds(instance):
             return math.nan
         if isinstance(self.claim, Computed):
             return self.claim.value(instance.of, instance.data, instance.R)
-        if isinstance(self.claim, Function):
+        if isinstance(self.claim, UserFunction):
             features = list(instance.features.copy())
-            return self.claim(**self._point(instance), features=features, of=instance.of)
-        return self._value(self.claim, instance)
+            return self.claim(**self._arguments(instance), features=features, of=instance.of)
+        return _evaluate(self.claim, instance)
 
-    def refuse_overflow(self, instance: RowInstance) -> None:
-        """A `Bound` checks itself, and a function that overflows has no value."""
+    def _condition_holds(self, instance: FeatureInstance) -> bool:
+        if self.where is None:
+            return True
+        if isinstance(self.where, UserFunction):
+            return self.where(**self._arguments(instance)) > 0
+        return not math.isnan(_evaluate(self.where, instance))
 
-    def _point(self, instance: RowInstance) -> dict[str, Any]:
-        if "p" not in instance.point and any(
-            "p" in part.symbols and not part.takes_all
-            for part in (self.claim, self._where)
-            if isinstance(part, Function)
-        ):
-            raise InputError(f"the class {instance.of} has no exponent p")
+    def _arguments(self, instance: FeatureInstance) -> dict[str, Any]:
+        """The symbols for a user's function, which must not ask for an exponent that is missing."""
+        for part in (self.claim, self.where):
+            names_p = isinstance(part, UserFunction) and "p" in part.symbols and not part.takes_all
+            if names_p and "p" not in instance.point:
+                raise InputError(f"the class {instance.of} has no exponent p")
         return instance.point
-
-    def _keywords(self, bound: bounds.Bound, instance: RowInstance) -> dict[str, float]:
-        point = instance.point | {"M": 1, "q": instance.exponent, "s": instance.exponent}
-        return {name: point[name] for name in keywords(bound) if name in point}
-
-    def _value(self, bound: bounds.Bound, instance: RowInstance) -> float:
-        point = self._keywords(bound, instance)
-        extra: dict[str, float] | None = {}
-        if needed(bound) & set(DATA_SYMBOLS) - {"d"}:
-            extra = data_quantities(instance.data, bound, point)
-        if extra is None or not bound.applies(**point | extra):
-            return math.nan
-        return bound.evaluate(**point | extra)

@@ -5,6 +5,7 @@ import functools
 import itertools
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ import rademacher
 from rademacher.internal import Array, HypothesisClass
 
 from ..._complexity.sweep import exponent_of
+from ..examples import nested_tuples
 
 MOST_SIGNS = 12  # T N: all their vectors are enumerated
 MOST_WIDTH = 32
@@ -19,7 +21,7 @@ _GRID = 1024
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
-class RowInstance:
+class FeatureInstance:
     """Features of shape (T, N, d) with no row longer than 1, and a class."""
 
     features: Array
@@ -53,15 +55,27 @@ class RowInstance:
     def erc(self) -> rademacher.ExactERC:
         return rademacher.exact_erc(self.data, of=self.of, R=self.R)
 
+    def example_fields(self) -> dict[str, Any]:
+        return {
+            "s": None,
+            "r": None,
+            "of": str(self.of),
+            "p": self.point.get("p"),
+            "features": nested_tuples(self.features),
+        }
+
 
 def _short(features: Array) -> Array:
-    """Rows no longer than 1 as stored, in entries that are short in binary."""
+    """Rows no longer than 1 as stored, with entries of few binary digits."""
     lengths = np.maximum(np.linalg.norm(features, axis=-1, keepdims=True), 1)
     return np.trunc(_GRID * features / lengths) / _GRID + 0.0
 
 
 def extreme_rows(T: int, N: int, d: int) -> Iterator[Array]:
-    """Axes, then sign vectors: one for all rows, one a task, one a position, and one a row."""
+    """Rows along the axes, and then along sign vectors.
+
+    All rows share one direction; or each task has its own, or each position in a task, or each row.
+    """
     task, position = np.indices((T, N))
     hadamard = (-1.0) ** np.bitwise_count(np.arange(d)[:, None] & np.arange(d))
     for directions in (np.eye(d), hadamard):
@@ -76,7 +90,8 @@ def random_rows(T: int, N: int, d: int, rng: np.random.Generator) -> Array:
     features = np.sign(features) if rng.random() < 0.3 else 8 * features
     if rng.random() < 0.3:
         features *= rng.random(features.shape) < 0.4
-    return _short(_short(features) * (rng.random((T, 1, 1)) if rng.random() < 0.2 else 1))
+    task_scales = rng.random((T, 1, 1)) if rng.random() < 0.2 else 1
+    return _short(_short(features) * task_scales)
 
 
 def moved_rows(features: Array, rng: np.random.Generator) -> Array:
@@ -84,28 +99,38 @@ def moved_rows(features: Array, rng: np.random.Generator) -> Array:
     if rng.random() < 0.3:
         axis = int(rng.integers(3))
         size = features.shape[axis]
-        kept = np.resize(rng.permutation(size), max(size + rng.choice([-1, 1]), 1))
+        order = rng.permutation(size)
+        new_size = max(size + rng.choice([-1, 1]), 1)
+        kept = np.resize(order, new_size)
         return _short(features.take(kept, axis=axis))
     step = rng.normal(size=features.shape) * 0.5 ** rng.integers(5)
-    rows = features[..., :1]
-    chosen = np.arange(rows.size).reshape(rows.shape) == rng.integers(rows.size)
-    return _short(features + step * (chosen | (rng.random() < 0.3)))
+    T, N, _ = features.shape
+    is_chosen = np.arange(T * N).reshape(T, N, 1) == rng.integers(T * N)
+    moves_all = rng.random() < 0.3
+    return _short(features + step * (is_chosen | moves_all))
+
+
+def _complexity(features: Array) -> tuple[int, ...]:
+    """The order of simplicity: by size, then by how many entries are hard to read."""
+    fractions = int((features % 1 != 0).sum())
+    finer_than_quarters = int((features % 0.25 != 0).sum())
+    return features.size, fractions, finer_than_quarters
+
+
+def _smaller_rows(features: Array) -> Iterator[Array]:
+    """Extremes of no larger size, then one task, row or feature less, then rounded entries."""
+    shapes = itertools.product(*(range(1, size + 1) for size in features.shape))
+    for shape in sorted(shapes, key=math.prod):
+        yield from extreme_rows(*shape)
+    for axis, size in enumerate(features.shape):
+        if size > 1:
+            for dropped in range(size):
+                yield np.delete(features, dropped, axis)
+    for steps in (1, 4):
+        yield _short(np.round(features * steps) / steps)
 
 
 def simpler_rows(features: Array) -> Iterator[Array]:
     """Features that come earlier in one fixed order, so that shrinking ends."""
-
-    def complexity(values: Array) -> tuple[int, ...]:
-        return values.size, int((values % 1 != 0).sum()), int((values % 0.25 != 0).sum())
-
-    shapes = sorted(itertools.product(*(range(1, n + 1) for n in features.shape)), key=math.prod)
-    candidates = itertools.chain(
-        (rows for shape in shapes for rows in extreme_rows(*shape)),
-        (
-            np.delete(features, i, axis)
-            for axis, size in enumerate(features.shape)
-            for i in range(size if size > 1 else 0)
-        ),
-        (_short(np.round(features * k) / k) for k in (1, 4)),
-    )
-    return (rows for rows in candidates if complexity(rows) < complexity(features))
+    complexity = _complexity(features)
+    return (rows for rows in _smaller_rows(features) if _complexity(rows) < complexity)

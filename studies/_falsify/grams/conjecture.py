@@ -1,267 +1,198 @@
-"""A claimed bound and its domain, whichever way the user gave them."""
+"""A claimed bound on the ERC of Li's class, and its domain, evaluated on Gram matrices."""
 
 import dataclasses
-import inspect
 import math
-from collections.abc import Callable, Mapping
-from numbers import Complex, Real
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 import bounds
-from bounds.internal import DATA_SYMBOLS, OVERFLOW, in_our_symbols, names, needed, overflows, parse
-from rademacher import lp
+from bounds.internal import DATA_SYMBOLS, in_our_symbols, names, needed, overflows, parse
 from rademacher.classes import GroupNorm
 from rademacher.internal import GramEmbedding
 
-from ..._complexity.claims import looks_like_id
+from ..._complexity.kernel_data import given_class
 from ..._complexity.quantities import data_quantities
 from ..._core.errors import InputError
-from ..computed import Computed, computed
-from .instance import MOST_WORK, Array, Instance, columns
+from ..claims import ACROSS_TASKS, StatedClaim, UserFunction, Vocabulary, overflow_error
+from ..computed import Computed
+from .instance import MOST_WORK, Array, GramInstance, columns
 
 SYMBOLS = ("T", "N", "M", "R", "s", "r")
-_DUALS = ("s_star", "r_star")
-_ACROSS_TASKS = {"d", "lambda_max", "frobenius_C"}  # the Grams of single tasks do not fix these
-_FIXED = {"erc_sr": {}, "erc_s": {"M": 1}, "erc": {"T": 1}}
+_FIXED_BY_QUANTITY: dict[str, dict[str, float]] = {"erc_sr": {}, "erc_s": {"M": 1}, "erc": {"T": 1}}
 
 
-class Function:
-    """A user's function, which gets the keywords that its signature names."""
-
-    def __init__(
-        self, function: Callable[..., Any], symbols: tuple[str, ...], extras: tuple[str, ...]
-    ) -> None:
-        self.function = function
-        self.text = getattr(function, "__name__", type(function).__name__)
-        offered = (*symbols, *extras)
-        self.takes_all = False
-        self.keywords: set[str] = set()
-        for name, parameter in inspect.signature(function).parameters.items():
-            if parameter.kind is parameter.VAR_KEYWORD:
-                self.keywords.update(symbols)
-                self.takes_all = True
-            elif name in offered and parameter.kind is not parameter.POSITIONAL_ONLY:
-                self.keywords.add(name)
-            elif parameter.default is parameter.empty:
-                raise InputError(
-                    f"{self.text} needs the argument {name}; it can have the keywords "
-                    f"{', '.join(offered)}"
-                )
-        self.symbols = {name.removesuffix("_star") for name in self.keywords}
-
-    def __call__(self, **values: Any) -> float:
-        """The value, or NaN where the arithmetic fails or leaves the real numbers."""
-        try:
-            with np.errstate(all="ignore"):
-                value = self._call(values)
-        except (ArithmeticError, ValueError):
-            return math.nan
-        value = value[()] if isinstance(value, np.ndarray) else value
-        if isinstance(value, Real | np.bool_):
-            try:
-                return float(value)
-            except OverflowError:
-                raise InputError(
-                    f"{self.text} overflows: it returned a number beyond 1.8e308"
-                ) from None
-        if isinstance(value, Complex):
-            return math.nan
-        raise InputError(f"{self.text} must return a number, and returned {value!r}")
-
-    def _call(self, values: dict[str, Any]) -> Any:
-        values = values | {f"{a}_star": lp.dual_exponent(values[a]) for a in "srp" if a in values}
-        return self.function(**{name: values[name] for name in self.keywords if name in values})
-
-    def overflows(self, values: dict[str, Any]) -> bool:
-        try:
-            with np.errstate(all="ignore", over="raise"):
-                self._call(values)
-        except (ArithmeticError, ValueError) as error:
-            return isinstance(error, OverflowError | FloatingPointError)
-        return False
-
-
-def look_up(claim: Any) -> Any:
-    """An id as its `Bound`, or as the bound that a class computes; anything else as it is."""
-    if isinstance(claim, str) and looks_like_id(claim):
-        claim = bounds.get(claim.strip())
-    if isinstance(claim, bounds.Claim):
-        if isinstance(claim, bounds.Bound) and claim.quantity.startswith("erc"):
-            return in_our_symbols(claim)
-        if found := computed(claim.id):
-            return found
-        raise InputError(f"{claim.id} is not a formula that bounds the ERC")
-    if not (isinstance(claim, str | Computed) or callable(claim)):
-        raise InputError(f"the claim must be a formula, a Bound or a function, not {claim!r}")
-    return claim
-
-
-def is_about_group_norms(claim: Any) -> bool:
-    """Whether a claim from `look_up` is searched on the Grams of Li's class, by default."""
-    if isinstance(claim, Computed):
-        return isinstance(claim.classes(2)[0], GroupNorm)
-    if not isinstance(claim, bounds.Bound):
-        return True
-    return claim.quantity in _FIXED and not needs_features(claim)
-
-
-def needs_features(claim: Any) -> bool:
-    """Whether a claim on Li's class with one kernel reads more than the Grams of the tasks."""
-    single = isinstance(claim, bounds.Bound) and claim.quantity == "erc_s"
-    return single and bool(needed(claim) & _ACROSS_TASKS)
-
-
-def with_data_symbols(claim: Any) -> Any:
-    """A text on Li's class that names quantities of the data, as a `Bound`; else the claim."""
-    if not isinstance(claim, str):
-        return claim
-    used = names(parse(claim.strip(), condition=False))
+def _formula(text: str) -> bounds.Formula | bounds.Bound:
+    """A `Formula`, unless the text names quantities of the data, which only a `Bound` can."""
+    used = names(parse(text, condition=False))
     if not used & set(DATA_SYMBOLS):
-        return claim
-    bound = bounds.define(claim, quantity="erc_sr" if used & {"M", "r", "r_star"} else "erc_s")
-    return dataclasses.replace(in_our_symbols(bound), id=claim.strip())
+        return bounds.Formula(text)
+    quantity = "erc_sr" if used & {"M", "r", "r_star"} else "erc_s"
+    bound = in_our_symbols(bounds.define(text, quantity=quantity))
+    return dataclasses.replace(bound, id=text)
 
 
-def _on_grams(bound: bounds.Bound) -> Function:
+_VOCABULARY = Vocabulary(
+    SYMBOLS, _formula, bounds.Condition, conjugates=("s_star", "r_star"), data=("grams",)
+)
+
+
+def _bound_on_grams(bound: bounds.Bound) -> UserFunction:
     """A formula in the data's quantities, as a function of the Grams."""
-    if crossed := needed(bound) & _ACROSS_TASKS:
+    undetermined = needed(bound) & ACROSS_TASKS
+    if undetermined:
         raise InputError(
-            f"{bound.id} depends on {', '.join(sorted(crossed))}, which Gram matrices do not "
+            f"{bound.id} depends on {', '.join(sorted(undetermined))}, which Gram matrices do not "
             "fix: state it without M and r, as a theorem about erc_s (bounds.define, or --define)"
         )
 
-    def several(grams: list[Array], T: int, N: int, M: int, R: float, s: float, r: float) -> float:
+    def several_kernels(
+        grams: list[Array], T: int, N: int, M: int, R: float, s: float, r: float
+    ) -> float:
         point = {"T": T, "N": N, "M": M, "R": R, "s": s, "r": r}
-        extra = data_quantities(GramEmbedding(grams), bound, point)
-        return math.nan if extra is None else bound.evaluate(**point, **extra)
+        quantities = data_quantities(GramEmbedding(grams), bound, point)
+        if quantities is None:
+            return math.nan
+        return bound.evaluate(**point, **quantities)
 
-    def single(grams: list[Array], T: int, N: int, R: float, s: float) -> float:
-        return several(grams, T, N, 1, R, s, 2)
+    def one_kernel(grams: list[Array], T: int, N: int, R: float, s: float) -> float:
+        return several_kernels(grams, T, N, M=1, R=R, s=s, r=2)
 
-    value = single if bound.quantity == "erc_s" else several
-    value.__name__ = bound.id
-    return Function(value, SYMBOLS, ("grams",))
+    function = one_kernel if bound.quantity == "erc_s" else several_kernels
+    function.__name__ = bound.id
+    return UserFunction(function, SYMBOLS, ("grams",))
 
 
-def _read_claim(claim: Any) -> Any:
-    if isinstance(claim, str):
-        return bounds.Formula(claim.strip())
+def _computed_on_grams(bound: Computed) -> UserFunction:
+    """A bound that Li's class computes, as a function of the Grams."""
+
+    # It names M so that several kernels are searched too.
+    def function(grams: list[Array], M: int, s: float, r: float, R: float) -> float:
+        return bound.value(GroupNorm(s, r), GramEmbedding(grams), R)
+
+    function.__name__ = bound.id
+    return UserFunction(function, SYMBOLS, ("grams",))
+
+
+def _for_grams(claim: Any) -> Any:
+    """The claim as something that needs no more than `SYMBOLS` and the Grams."""
     if isinstance(claim, Computed):
-
-        def value(grams: list[Array], M: int, s: float, r: float, R: float) -> float:
-            return claim.value(GroupNorm(s, r), GramEmbedding(grams), R)
-
-        value.__name__ = claim.id
-        return Function(value, SYMBOLS, ("grams",))
-    if isinstance(claim, bounds.Bound):
-        if claim.quantity in ("erc_s", "erc_sr") and needed(claim) & set(DATA_SYMBOLS):
-            return _on_grams(claim)
-        if others := [v.name for v in claim.variables if v.name not in SYMBOLS]:
-            raise InputError(
-                f"{claim.id} depends on {', '.join(others)}, not only on {', '.join(SYMBOLS)}. "
-                "Pass a function that computes it from the keyword grams"
-            )
-        return claim.normalised("2/n")
-    if isinstance(claim, bounds.Formula):
+        return _computed_on_grams(claim)
+    if not isinstance(claim, bounds.Bound):
         return claim
-    return Function(claim, SYMBOLS, (*_DUALS, "grams"))
+    if claim.quantity in ("erc_s", "erc_sr") and needed(claim) & set(DATA_SYMBOLS):
+        return _bound_on_grams(claim)
+    unknown = [variable.name for variable in claim.variables if variable.name not in SYMBOLS]
+    if unknown:
+        raise InputError(
+            f"{claim.id} depends on {', '.join(unknown)}, not only on {', '.join(SYMBOLS)}. "
+            "Pass a function that computes it from the keyword grams"
+        )
+    return claim.normalised("2/n")
 
 
-def _read_condition(where: Any) -> Any:
-    if where is None or isinstance(where, bounds.Condition):
-        return where
-    return Function(where, SYMBOLS, _DUALS) if callable(where) else bounds.Condition(where)
-
-
-class Conjecture:
+class GramConjecture:
     """The statement ERC <= claim, wherever the condition holds and the claim has a value.
 
     Attributes
     ----------
     fixed : dict
-        The symbols that the statement leaves no choice of. One that speaks of neither M nor r is
-        about a single kernel.
+        The symbols that have only one value. A statement that names neither M nor r is about a
+        single kernel.
     """
 
-    def __init__(self, claim: Any, where: Any, of: GroupNorm | None = None) -> None:
-        claim = with_data_symbols(look_up(claim))
-        self.claim, self.where = _read_claim(claim), _read_condition(where)
-        self.condition = self.where.text if self.where else None
-        self._computed = isinstance(claim, Computed)
-        self.lower = self._computed and claim.lower
-        self.fixed: dict[str, float]
+    def __init__(self, stated: StatedClaim) -> None:
+        self.claim = _for_grams(stated.claim_in(_VOCABULARY))
+        self.where = stated.where_in(_VOCABULARY)
+        self._is_slow = isinstance(stated.claim, Computed)
+        self._value_at: dict[tuple[float, ...], float] = {}
+
+        named = set(self.where.symbols) if self.where else set()
+        self.fixed: dict[str, float] = {}
         if isinstance(self.claim, bounds.Bound):
-            self.text, self.fixed = self.claim.id, {**_FIXED[self.claim.quantity]}
-            named = {variable.name for variable in self.claim.variables}
+            named |= {variable.name for variable in self.claim.variables}
+            self.fixed |= _FIXED_BY_QUANTITY[self.claim.quantity]
         else:
-            self.text, self.fixed, named = self.claim.text, {}, set(self.claim.symbols)
-        named |= self.where.symbols if self.where else set()
-        if not named & {"M", "r"} and not isinstance(self.claim, bounds.Bound):
-            self.fixed["M"] = 1
+            named |= self.claim.symbols
+            if not named & {"M", "r"}:
+                self.fixed["M"] = 1
         if self.fixed.get("M") == 1 and "r" not in named:
-            self.fixed["r"] = 2.0
-        if of is not None:
+            self.fixed["r"] = 2.0  # with one kernel, r has no effect
+        if stated.of is not None:
+            of = given_class(stated.of, 2)
+            assert isinstance(of, GroupNorm)
             self.fixed |= {"s": of.s, "r": of.r}
         self.reads_grams = "grams" in named
-        self._values: dict[tuple[float, ...], float] = {}
 
     def admits(self, point: Mapping[str, Any]) -> Any:
         """Whether a point, or each of a grid, is in the domain and small enough to enumerate."""
         inside = point["T"] * point["M"] <= MOST_WORK / 2 ** point["N"]
         for name, value in self.fixed.items():
             inside = inside & (point[name] == value)
-        if isinstance(self.where, Function):
-            keys = sorted(self.where.symbols)
-            holds = np.frompyfunc(
-                lambda *row: self.where(**dict(zip(keys, row, strict=True))) > 0, len(keys), 1
-            )
-            with np.errstate(all="ignore"):
-                inside = inside & np.asarray(holds(*(point[name] for name in keys)), dtype=bool)
+        if isinstance(self.where, UserFunction):
+            inside = inside & self._function_holds(point)
         elif self.where:
             inside = inside & self.where(**point)
         if isinstance(self.claim, bounds.Bound):
             inside = inside & self.claim.applies(**point)
         return inside
 
-    def refuse_overflow(self, instance: Instance) -> None:
-        """Raise if the claim or its condition overflows here, so that no verdict rests on that."""
-        point = instance.point
-        for part in (self.claim, self.where):
-            if part is None or isinstance(part, bounds.Bound):  # a Bound checks itself
-                continue
-            extras = {"grams": list(instance.grams.copy())} if "grams" in part.symbols else {}
-            test = Function.overflows if isinstance(part, Function) else overflows
-            if test(part, {**point, **extras}):
-                at = ", ".join(f"{name}={value:g}" for name, value in point.items())
-                raise InputError(
-                    f"{part.text} overflows at {at}: {OVERFLOW}. Write it with smaller powers"
-                )
+    def _function_holds(self, grid: Mapping[str, Any]) -> Any:
+        """Where a condition in Python holds on a grid. It takes one point at a time."""
+        symbols = sorted(self.where.symbols)
 
-    def screen(self, instances: list[Instance]) -> Array:
+        def holds_at(*values: float) -> bool:
+            return self.where(**dict(zip(symbols, values, strict=True))) > 0
+
+        holds_on = np.frompyfunc(holds_at, len(symbols), 1)
+        with np.errstate(all="ignore"):
+            return np.asarray(holds_on(*(grid[name] for name in symbols)), dtype=bool)
+
+    def refuse_overflow(self, instance: GramInstance) -> None:
+        """Raise if the claim or its condition overflows here, so that no verdict rests on that."""
+        for part in (self.claim, self.where):
+            if isinstance(part, UserFunction):
+                overflowed = part.overflows(
+                    {**instance.point, "grams": list(instance.grams.copy())}
+                )
+            elif isinstance(part, bounds.Formula | bounds.Condition):
+                overflowed = overflows(part, instance.point)
+            else:
+                continue  # a Bound checks itself
+            if overflowed:
+                raise overflow_error(part.text, instance.point)
+
+    def screen(self, instances: list[GramInstance]) -> Array:
         """`claimed` for many admitted instances; formulas take them all at once.
 
         It only orders the search, so the trace bound stands in for one that is slow to compute.
         """
-        if self._computed and instances:
-            return bounds.get("mtlbounds.trace").evaluate(**columns(instances))
-        if isinstance(self.claim, Function) or not instances:
+        if isinstance(self.claim, UserFunction) and not self._is_slow:
             return np.array([self.claimed(instance) for instance in instances])
-        evaluate = self.claim.evaluate if isinstance(self.claim, bounds.Bound) else self.claim
-        return evaluate(**columns(instances))
+        if not instances:
+            return np.array([])
+        if self._is_slow:
+            return bounds.get("mtlbounds.trace").evaluate(**columns(instances))
+        if isinstance(self.claim, bounds.Bound):
+            return self.claim.evaluate(**columns(instances))
+        return self.claim(**columns(instances))
 
-    def claimed(self, instance: Instance) -> float:
+    def claimed(self, instance: GramInstance) -> float:
         """What the claim says of an instance; NaN outside the domain."""
+        if self.reads_grams:
+            return self._evaluate(instance)
+        key = tuple(instance.point.values())
+        if key not in self._value_at:
+            self._value_at[key] = self._evaluate(instance)
+        return self._value_at[key]
+
+    def _evaluate(self, instance: GramInstance) -> float:
         point = instance.point
-        key = tuple(point.values())
-        if key not in self._values or self.reads_grams:
-            if not self.admits(point):
-                self._values[key] = math.nan
-            elif isinstance(self.claim, bounds.Bound):
-                self._values[key] = self.claim.evaluate(**point)
-            elif self.reads_grams:
-                self._values[key] = self.claim(**point, grams=list(instance.grams.copy()))
-            else:
-                self._values[key] = self.claim(**point)
-        return self._values[key]
+        if not self.admits(point):
+            return math.nan
+        if isinstance(self.claim, bounds.Bound):
+            return self.claim.evaluate(**point)
+        if self.reads_grams:
+            return self.claim(**point, grams=list(instance.grams.copy()))
+        return self.claim(**point)

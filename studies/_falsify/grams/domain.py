@@ -12,33 +12,40 @@ from bounds.internal import names, parse, tree
 from rademacher import lp
 
 from ..._core.errors import InputError
-from .conjecture import SYMBOLS, Conjecture
-from .instance import MOST, MOST_WORK, Array, Instance, columns, identity
+from ..enumeration import EXPONENTS, RADII
+from .conjecture import SYMBOLS, GramConjecture
+from .instance import MOST, MOST_WORK, Array, GramInstance, columns, identity
 
 # Each symbol's values, the plainest first.
 AXES: dict[str, tuple[float, ...]] = {
     "T": (1, 2, 3, 4, 5, 6, 8, 10, 12, 24, 64, 256),
     "N": (1, 2, 3, 4, 5, 6, 8, 12, 16),
     "M": (1, 2, 3, 4, 6, 8, 32),
-    "R": (1, 4, 1 / 4, 1024, 1 / 1024),
-    "s": (1, math.inf, 2, 1.5, 4, 3, 1.25, 8, 1.1, 32, 1.75, 1.02, 4 / 3, 2.5, 256),
+    "R": RADII,
+    "s": EXPONENTS,
     "r": (1, 2, math.inf, 1.5, 4, 3, 12, 1.25, 1.1, 4 / 3, 64),
 }
+EMPTY_DOMAIN = (
+    "found no point where the condition holds and the claim has a value. The search covers "
+    f"s and r in [1, inf], T <= {MOST['T']}, N <= {MOST['N']}, M <= {MOST['M']}, "
+    f"T*M*2^N <= {MOST_WORK}"
+)
 _MOST_POINTS = 20_000_000
-_LANDMARK_PRIOR = -0.5
+_LANDMARK_LOG_WEIGHT = -0.5
 _LEAST_ROOM = 1e-9  # a claim this close to the proved bound is that bound, but for rounding
 
 
-def _comparisons(conjecture: Conjecture) -> Iterator[ast.Compare]:
-    trees = (
-        [parse(conjecture.where.text, condition=True)]
-        if isinstance(conjecture.where, bounds.Condition)
-        else []
-    )
+def _comparisons(conjecture: GramConjecture) -> Iterator[ast.Compare]:
+    """Those of the condition, and of the bound's cases that hold an equation."""
+    roots = []
+    if isinstance(conjecture.where, bounds.Condition):
+        roots.append(parse(conjecture.where.text, condition=True))
     if isinstance(conjecture.claim, bounds.Bound):
-        texts = (case.condition for case in conjecture.claim.cases if "==" in case.condition)
-        trees += [tree(text, condition=True) for text in texts]
-    return (node for root in trees for node in ast.walk(root) if isinstance(node, ast.Compare))
+        for case in conjecture.claim.cases:
+            if "==" in case.condition:
+                roots.append(tree(case.condition, condition=True))
+    for root in roots:
+        yield from (node for node in ast.walk(root) if isinstance(node, ast.Compare))
 
 
 def _landmarks(comparison: ast.Compare) -> Iterator[tuple[str, float]]:
@@ -62,28 +69,31 @@ def _landmarks(comparison: ast.Compare) -> Iterator[tuple[str, float]]:
 def _near(name: str, marks: list[float]) -> list[float]:
     """Values at, beside and between the landmarks of one symbol, as far as they are in range."""
     if name in MOST:
-        whole = (round(mark) + step for mark in marks for step in (0, -1, 1))
-        return [value for value in whole if 1 <= value <= MOST[name]]
+        counts = [round(mark) + step for mark in marks for step in (0, -1, 1)]
+        return [count for count in counts if 1 <= count <= MOST[name]]
     beside = [mark * factor for mark in marks for factor in (1, 0.999, 1.001)]
     between = [(low + high) / 2 for low, high in itertools.pairwise(sorted(marks))]
-    return [x for x in beside + between if (0 < x < math.inf if name == "R" else x >= 1)]
+    if name == "R":
+        return [radius for radius in beside + between if 0 < radius < math.inf]
+    return [exponent for exponent in beside + between if exponent >= 1]
 
 
-def _axis(name: str, conjecture: Conjecture) -> dict[float, float]:
+def _axis(name: str, conjecture: GramConjecture) -> dict[float, float]:
     """The values of a symbol, each with the logarithm of its weight."""
     if name in conjecture.fixed:
         return {conjecture.fixed[name]: 0.0}
     decay = {"R": 2.0, "s": 0.7, "r": 0.7}.get(name, 1.0)
-    # The value 1 of a count is plain but seldom tells: the weights peak at 2.
-    first = 1 if name in MOST else 0
-    axis = {value: -decay * math.log1p(abs(k - first)) for k, value in enumerate(AXES[name])}
-    found = itertools.chain.from_iterable(map(_landmarks, _comparisons(conjecture)))
-    marks = [value for symbol, value in found if symbol == name]
-    return dict.fromkeys(_near(name, marks), _LANDMARK_PRIOR) | axis
+    # A count of 1 seldom breaks a claim, so the weights of counts peak at their second value, 2.
+    peak = 1 if name in MOST else 0
+    axis = {value: -decay * math.log1p(abs(rank - peak)) for rank, value in enumerate(AXES[name])}
+    marks = []
+    for comparison in _comparisons(conjecture):
+        marks += [value for symbol, value in _landmarks(comparison) if symbol == name]
+    return dict.fromkeys(_near(name, marks), _LANDMARK_LOG_WEIGHT) | axis
 
 
 def _sample(
-    conjecture: Conjecture, count: int, rng: np.random.Generator
+    conjecture: GramConjecture, count: int, rng: np.random.Generator
 ) -> tuple[list[Array], Array]:
     """Distinct admitted points of the grid by their weights, as columns, with their sort keys."""
     axes = [_axis(name, conjecture) for name in SYMBOLS]
@@ -93,14 +103,18 @@ def _sample(
     values = [np.array(list(axis), dtype=object) for axis in axes]
     grid = dict(zip(SYMBOLS, np.meshgrid(*values, indexing="ij", sparse=True), strict=True))
     inside = np.nonzero(np.broadcast_to(conjecture.admits(grid), shape))
+    # The largest sums of a log weight and Gumbel noise are a weighted draw without replacement.
     keys = rng.gumbel(size=len(inside[0]))
     for axis, index in zip(axes, inside, strict=True):
         keys += np.array(list(axis.values()))[index]
     best = np.argsort(-keys)[:count]
-    return [column[index[best]] for column, index in zip(values, inside, strict=True)], keys[best]
+    drawn = [column[index[best]] for column, index in zip(values, inside, strict=True)]
+    return drawn, keys[best]
 
 
-def starting_points(conjecture: Conjecture, count: int, rng: np.random.Generator) -> list[Instance]:
+def starting_points(
+    conjecture: GramConjecture, count: int, rng: np.random.Generator
+) -> list[GramInstance]:
     """Up to `count` points of the domain, each with identity Grams.
 
     Points where the claim lies below the proved trace bound come sooner. That only sets the
@@ -108,23 +122,20 @@ def starting_points(conjecture: Conjecture, count: int, rng: np.random.Generator
     """
     values, keys = _sample(conjecture, count, rng)
     starts = [
-        Instance(identity(T, N, M), float(s), float(r), float(R))
+        GramInstance(identity(T, N, M), float(s), float(r), float(R))
         for T, N, M, R, s, r in zip(*values, strict=True)
     ]
     claimed = conjecture.screen(starts)
     if starts and not np.isfinite(claimed).any():
         conjecture.refuse_overflow(starts[0])
     if np.isnan(claimed).all():
-        limits = ", ".join(f"{name} <= {most}" for name, most in MOST.items())
-        fixed = "".join(f", {a} = 1" for a in "TM" if a in conjecture.fixed)
-        raise InputError(
-            "found no point where the condition holds and the claim has a value. "
-            f"The search covers s and r in [1, inf], {limits}, T*M*2^N <= {MOST_WORK}{fixed}"
-        )
+        fixed = "".join(f", {name} = 1" for name in ("T", "M") if name in conjecture.fixed)
+        raise InputError(EMPTY_DOMAIN + fixed)
     points = columns(starts)
-    # It is proportional to sqrt(R), which taken apart cannot overflow.
+    # The trace bound is proportional to sqrt(R). With that factor outside, it cannot overflow.
     proved = bounds.get("mtlbounds.trace").evaluate(**{**points, "R": 1}) * np.sqrt(points["R"])
     room = np.log(proved / np.clip(claimed, proved / 2, proved * 2))
     work = [start.grams[..., 0, 0].size * (2 ** start.point["N"] + 256) for start in starts]
+    # A point comes sooner the further the claim lies below the bound, and later if it is costly.
     keys += 2 * (room > _LEAST_ROOM) + 5 * room - np.log1p(np.divide(work, 2**13))
     return [starts[i] for i in np.argsort(-keys) if not np.isnan(claimed[i])]

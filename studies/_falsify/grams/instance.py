@@ -1,12 +1,13 @@
 """Small problems whose ERC can be enumerated, and the Gram matrices they are made of.
 
-Entries are short in binary, so each matrix is positive semidefinite as stored, not just nearly.
+Entries have few binary digits, so no rounding occurs and each matrix is positive semidefinite.
 """
 
 import dataclasses
 import functools
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,12 +18,12 @@ from rademacher.classes import GroupNorm
 Array = NDArray[np.float64]
 
 MOST = {"T": 256, "N": 16, "M": 32}
-MOST_WORK = 2**19  # T M 2^N: even identity matrices have their signs enumerated
+MOST_WORK = 2**19  # the limit on T M 2^N, as the signs are enumerated even for identity matrices
 _MOST_FORMS = 2**15  # sign patterns times tasks times kernels: a few milliseconds to solve
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
-class Instance:
+class GramInstance:
     """Gram matrices of shape (T, M, N, N) with no diagonal entry above 1, and a class."""
 
     grams: Array
@@ -51,14 +52,18 @@ class Instance:
     def erc(self) -> rademacher.ExactERC:
         return rademacher.exact_erc(list(self.grams), of=self.of, R=self.R, validate=False)
 
-    def on(self, grams: Array) -> "Instance":
+    def example_fields(self) -> dict[str, Any]:
+        return {"s": self.s, "r": self.r}
+
+    def on(self, grams: Array) -> "GramInstance":
         """The same class on other Grams, simplified as far as a quick enumeration needs."""
         T, M = grams.shape[:2]
         effort = 4 * T if self.of.effort(T, M) == "branched" else 1
-        return dataclasses.replace(self, grams=_affordable(grams, _MOST_FORMS // (T * M * effort)))
+        most_patterns = _MOST_FORMS // (T * M * effort)
+        return dataclasses.replace(self, grams=_affordable(grams, most_patterns))
 
 
-def columns(instances: list[Instance]) -> dict[str, list[float]]:
+def columns(instances: list[GramInstance]) -> dict[str, list[float]]:
     """The values of each symbol, over some instances."""
     points = [instance.point for instance in instances]
     return {name: [point[name] for point in points] for name in points[0]}
@@ -66,26 +71,31 @@ def columns(instances: list[Instance]) -> dict[str, list[float]]:
 
 @functools.cache
 def _signs(n: int) -> Array:
-    return 1.0 - 2.0 * ((np.arange(2 ** (n - 1))[:, None] >> np.arange(n)) & 1)
+    """The sign vectors of length n that end in +1. Their negatives give the same forms."""
+    bits = (np.arange(2 ** (n - 1))[:, None] >> np.arange(n)) & 1
+    return 1.0 - 2.0 * bits
 
 
 @functools.lru_cache(maxsize=1024)
 def _patterns(stack: bytes, n: int) -> int:
     """How many distinct values the forms of one task take."""
-    forms = ((_signs(n) @ np.frombuffer(stack).reshape(-1, n, n)) * _signs(n)).sum(axis=-1)
+    grams = np.frombuffer(stack).reshape(-1, n, n)
+    signs = _signs(n)
+    forms = ((signs @ grams) * signs).sum(axis=-1)
     return len(set(zip(*forms.tolist(), strict=True)))
 
 
 def _affordable(grams: Array, room: int) -> Array:
     """A copy in which tasks get identity matrices if their patterns would exceed `room`."""
-    out, N = np.array(grams, dtype=np.float64), grams.shape[-1]
-    for stack in out:
+    simplified = np.array(grams, dtype=np.float64)
+    N = grams.shape[-1]
+    for stack in simplified:
         patterns = _patterns(stack.tobytes(), N)
         if patterns > max(room, 1):
             stack[:] = np.eye(N)
         else:
             room //= patterns
-    return out
+    return simplified
 
 
 def identity(T: int, N: int, M: int) -> Array:
@@ -103,7 +113,8 @@ def _sign_kernels(N: int, M: int, *, skip: int = 0) -> Array:
 
 def extremes(T: int, N: int, M: int) -> Iterator[Array]:
     """Orthogonal points, equal points, kernels that disagree most, and mixtures of these."""
-    orthogonal, opposed = identity(T, N, M), _sign_kernels(N, M)
+    orthogonal = identity(T, N, M)
+    opposed = _sign_kernels(N, M)
     yield orthogonal
     tasks = [opposed]
     if M > 1:
@@ -134,5 +145,6 @@ def random_gram(N: int, rng: np.random.Generator) -> Array:
 
 def random_grams(T: int, N: int, M: int, rng: np.random.Generator) -> Array:
     """Random Grams, of which a few different stacks are spread over the tasks."""
-    stacks = [[random_gram(N, rng) for _ in range(M)] for _ in range(rng.integers(min(T, 3)) + 1)]
+    distinct = rng.integers(min(T, 3)) + 1
+    stacks = [[random_gram(N, rng) for _ in range(M)] for _ in range(distinct)]
     return np.resize(stacks, (T, M, N, N))

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..enumeration import nudged
 from .domain import AXES
-from .instance import Array, Instance, extremes, random_gram
+from .instance import Array, GramInstance, extremes, random_gram
 
 _GRAM_AXES = {"T": (0,), "M": (1,), "N": (2, 3)}
 _MOST_GROWN = {"T": 64, "N": 10, "M": 16}
@@ -29,24 +30,20 @@ def _blended(grams: Array, rng: np.random.Generator, *, shrink_diagonal: bool) -
     if shrink_diagonal and rng.random() < 0.3:
         kept = rng.integers(2, size=N)
         target *= np.outer(kept, kept)
-    share, out = 0.5 ** rng.integers(5), grams.copy()
-    where = (rng.integers(T) if rng.random() < 0.7 else slice(None), rng.integers(M))
-    out[where] = (1 - share) * out[where] + share * target
-    # A blend that needs more bits might be rounded out of the cone; the target itself is exact.
-    if (out * _GRID % 1).any():
-        out[where] = target
-    return out
-
-
-def nudged(exponent: float, rng: np.random.Generator) -> float:
-    """An exponent moved a little, evenly in its inverse."""
-    inverse = min(max(1 / exponent + rng.normal() * 0.3 * 0.3 ** rng.integers(4), 0), 1)
-    return float(f"{1 / inverse:.5g}") if inverse else math.inf
+    share = 0.5 ** rng.integers(5)
+    tasks = rng.integers(T) if rng.random() < 0.7 else slice(None)
+    kernel = rng.integers(M)
+    blended = grams.copy()
+    blended[tasks, kernel] = (1 - share) * grams[tasks, kernel] + share * target
+    # With more binary digits, rounding could make the blend indefinite. The target is exact.
+    if (blended * _GRID % 1).any():
+        blended[tasks, kernel] = target
+    return blended
 
 
 def neighbour(
-    instance: Instance, rng: np.random.Generator, *, free: list[str], shrink_diagonal: bool
-) -> Instance:
+    instance: GramInstance, rng: np.random.Generator, *, free: list[str], shrink_diagonal: bool
+) -> GramInstance:
     """The instance with its Grams or one of the `free` symbols changed a little."""
     if rng.random() < 0.45:
         return instance.on(_blended(instance.grams, rng, shrink_diagonal=shrink_diagonal))
@@ -55,49 +52,63 @@ def neighbour(
     if name == "R":
         scaled = value * 4.0 ** rng.choice([-3, -1, 1, 3]).item()
         return dataclasses.replace(instance, R=scaled if 0 < scaled < math.inf else value)
-    if name in "sr":
+    if name in ("s", "r"):
         moved = dataclasses.replace(instance, **{name: nudged(value, rng)})  # type: ignore[arg-type]
         return moved.on(moved.grams)
     size = int(value)
-    resized = min(max(size + rng.choice([-1, 1, 1, size]), 1), max(_MOST_GROWN[name], size))
-    return instance.on(_take(instance.grams, name, np.resize(rng.permutation(size), resized)))
+    change = rng.choice([-1, 1, 1, size])
+    largest = max(_MOST_GROWN[name], size)
+    new_size = min(max(size + change, 1), largest)
+    kept = np.resize(rng.permutation(size), new_size)
+    return instance.on(_take(instance.grams, name, kept))
 
 
 def _complexity(grams: Array) -> tuple[int, ...]:
+    """The order of simplicity: by size, then by how many entries are hard to read."""
     T, M, N, _ = grams.shape
-    return T * N * M, T * N, T, int((grams % 1 != 0).sum()), int((grams != np.eye(N)).sum())
+    fractions = int((grams % 1 != 0).sum())
+    unlike_identity = int((grams != np.eye(N)).sum())
+    return T * N * M, T * N, T, fractions, unlike_identity
 
 
-def _smaller_grams(instance: Instance) -> Iterator[Array]:
-    grams, sizes = instance.grams, [int(instance.point[name]) for name in "TNM"]
-    options = [
-        sorted({size, *(int(a) for a in AXES[name] if a < size)})
-        for name, size in zip("TNM", sizes, strict=True)
-    ]
+def _is_surely_a_gram(matrix: Array) -> bool:
+    """Rounding can make a Gram indefinite, so it must be clearly definite, or exactly v v'."""
+    if np.linalg.eigvalsh(matrix)[0] > _CLEARLY_POSITIVE:
+        return True
+    return bool((matrix == np.outer(matrix[0], matrix[0])).all())
+
+
+def _smaller_grams(instance: GramInstance) -> Iterator[Array]:
+    """Extremes of no larger size, then one task, point or kernel less, then one Gram rounded."""
+    grams = instance.grams
+    sizes = {name: int(instance.point[name]) for name in ("T", "N", "M")}
+    options = []
+    for name, size in sizes.items():
+        smaller = [int(value) for value in AXES[name] if value < size]
+        options.append([*smaller, size])
     for T, N, M in sorted(itertools.product(*options), key=math.prod):
         yield from extremes(T, N, M)
-    for name, size in zip("TNM", sizes, strict=True):
-        for dropped in range(size if size > 1 else 0):
-            yield _take(grams, name, np.delete(np.arange(size), dropped))
+    for name, size in sizes.items():
+        if size > 1:
+            for dropped in range(size):
+                yield _take(grams, name, np.delete(np.arange(size), dropped))
     for index in np.ndindex(grams.shape[:2]):
-        for plain in (np.eye(sizes[1]), *(np.round(grams[index] * k) / k for k in (1, 4, 16))):
-            # Rounding can leave the cone, so only a clear margin or rank one of signs will do.
-            if (
-                np.linalg.eigvalsh(plain)[0] > _CLEARLY_POSITIVE
-                or (plain == np.outer(plain[0], plain[0])).all()
-            ):
-                changed = grams.copy()
-                changed[index] = plain
-                yield changed
+        rounded = [np.round(grams[index] * steps) / steps for steps in (1, 4, 16)]
+        for plain in filter(_is_surely_a_gram, [np.eye(sizes["N"]), *rounded]):
+            changed = grams.copy()
+            changed[index] = plain
+            yield changed
 
 
-def simpler(instance: Instance) -> Iterator[Instance]:
+def simpler(instance: GramInstance) -> Iterator[GramInstance]:
     """Instances that come earlier in one fixed order, so that shrinking ends."""
-    for name in "Rsr":
+    for name in ("R", "s", "r"):
         value = instance.point[name]
-        plainer = [*AXES[name], *(float(f"{value:.{digits}g}") for digits in (1, 2, 3, 4))]
-        for other in itertools.takewhile(value.__ne__, map(float, plainer)):
-            yield dataclasses.replace(instance, **{name: other})  # type: ignore[arg-type]
+        rounded = [float(f"{value:.{digits}g}") for digits in (1, 2, 3, 4)]
+        for plainer in map(float, [*AXES[name], *rounded]):
+            if plainer == value:
+                break
+            yield dataclasses.replace(instance, **{name: plainer})  # type: ignore[arg-type]
     complexity = _complexity(instance.grams)
     for candidate in map(instance.on, _smaller_grams(instance)):
         if _complexity(candidate.grams) < complexity:

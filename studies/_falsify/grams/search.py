@@ -3,36 +3,48 @@
 import itertools
 from collections.abc import Iterator
 
-from ..erc_search import Attempt, Search
-from .conjecture import SYMBOLS, Conjecture
-from .domain import starting_points
-from .instance import Instance, extremes, random_grams
+from ..claims import StatedClaim
+from ..enumeration import ErcSearch
+from .conjecture import SYMBOLS, GramConjecture
+from .domain import EMPTY_DOMAIN, starting_points
+from .instance import GramInstance, extremes, random_grams
 from .moves import neighbour, simpler
 
+_FEWEST_STARTS = 1000
 _MOST_STARTS = 20_000
 
 
-class GramSearch(Search[Instance]):
+class GramSearch(ErcSearch[GramInstance]):
     """It starts from the most promising points of the domain."""
 
-    conjecture: Conjecture
+    empty_domain = EMPTY_DOMAIN
 
-    def _starts(self) -> list[Instance]:
-        return starting_points(self.conjecture, min(max(self.budget, 1000), _MOST_STARTS), self.rng)
+    def __init__(self, stated: StatedClaim, budget: int, seed: int) -> None:
+        super().__init__(stated, budget, seed)
+        self.conjecture = GramConjecture(stated)
+        count = min(max(budget, _FEWEST_STARTS), _MOST_STARTS)
+        self.starts = starting_points(self.conjecture, count, self.rng)
 
-    def _structured(self) -> Iterator[Attempt[Instance] | None]:
+    def _claimed(self, instance: GramInstance) -> float:
+        return self.conjecture.claimed(instance)
+
+    def _check_counterexample(self, instance: GramInstance) -> None:
+        self.conjecture.refuse_overflow(instance)
+
+    def _structured(self) -> Iterator[GramInstance]:
         for start in self.starts:
             T, M, N, _ = start.grams.shape
-            yield from (self._try(start.on(grams)) for grams in extremes(T, N, M))
+            for grams in extremes(T, N, M):
+                yield start.on(grams)
 
-    def _random(self) -> Iterator[Attempt[Instance] | None]:
+    def _random(self) -> Iterator[GramInstance]:
         for start in itertools.cycle(self.starts):
             T, M, N, _ = start.grams.shape
-            yield self._try(start.on(random_grams(T, N, M, self.rng)))
+            yield start.on(random_grams(T, N, M, self.rng))
 
-    def _neighbour(self, instance: Instance) -> Instance:
+    def _neighbour(self, instance: GramInstance) -> GramInstance:
         free = [name for name in SYMBOLS if name not in self.conjecture.fixed]
         return neighbour(instance, self.rng, free=free, shrink_diagonal=self.conjecture.reads_grams)
 
-    def _simpler(self, instance: Instance) -> Iterator[Instance]:
+    def _simpler(self, instance: GramInstance) -> Iterator[GramInstance]:
         return simpler(instance)

@@ -5,14 +5,14 @@ import math
 from typing import Any
 
 import bounds
-from bounds.internal import OVERFLOW, Expression, in_our_symbols, keywords, needed, parse
+from bounds.internal import Expression, keywords, needed, parse
 from mtl_models import LinearMultiTaskClassifier, losses, penalties
 from mtl_models.internal import check_unmodified
 
 from ..._core.errors import InputError
 from ..._linear.models import PENALTIES, penalty_type
-from ..grams.conjecture import Function
-from .instance import Instance, Model, tasks_of
+from ..claims import StatedClaim, UserFunction, Vocabulary, overflow_error
+from .instance import Model, StabilityInstance, tasks_of
 
 # The penalties that each model of the catalogue covers. The first is the one to search.
 _COVERED = {
@@ -59,15 +59,19 @@ def _models(
     return [Model(name, loss, intercept, given)]
 
 
-def _read(part: Any, symbols: tuple[str, ...], *, condition: bool) -> Expression | Function:
-    if isinstance(part, bounds.Formula | bounds.Condition):
-        part = part.text
-    if isinstance(part, str):
-        return Expression(part, symbols, condition=condition)
-    if not callable(part):
-        what = "condition must be text" if condition else "claim must be a formula, a Bound"
-        raise InputError(f"the {what} or a function, not {part!r}")
-    return Function(part, symbols, ())
+def _shared_symbols(models: list[Model]) -> tuple[str, ...]:
+    """Those that a claim about all these models may name."""
+    first, *others = models
+    return tuple(name for name in first.symbols if all(name in other.symbols for other in others))
+
+
+def _numbers_in(conditions: list[str]) -> list[float]:
+    numbers = set()
+    for text in conditions:
+        for node in ast.walk(parse(text, condition=True, special=True)):
+            if isinstance(node, ast.Constant):
+                numbers.add(float(ast.literal_eval(node)))
+    return sorted(numbers)
 
 
 class StabilityConjecture:
@@ -75,67 +79,79 @@ class StabilityConjecture:
 
     Attributes
     ----------
+    named : set of str
+        The symbols that the claim or its condition names.
     frees_labels : bool
         Whether the bound B on the labels is the search's to choose, and not 1.
     numbers : list of float
         Those of the condition, which the search tries as values.
     """
 
-    def __init__(
-        self, claim: Any, where: Any, stability: Any, loss: Any, fit_intercept: bool
-    ) -> None:
-        self.bound = bound = in_our_symbols(claim) if isinstance(claim, bounds.Bound) else None
-        if isinstance(claim, bounds.Claim) and (bound is None or bound.quantity != "stability"):
-            raise InputError(f"{claim.id} is not a formula that bounds a stability coefficient")
-        self.loss = _loss(bound, loss)
-        self.models = _models(bound, stability, self.loss, fit_intercept)
-        shared = set.intersection(*({*model.symbols} for model in self.models))
-        symbols = tuple(name for name in self.models[0].symbols if name in shared)
-        if bound is not None and (others := needed(bound) - shared):
-            raise InputError(
-                f"{bound.id} depends on {', '.join(sorted(others))}; the search has only "
-                f"{', '.join(symbols)}"
-            )
-        self.claim = None if bound else _read(claim, symbols, condition=False)
-        self.where = None if where is None else _read(where, symbols, condition=True)
-        self.text: str = self.claim.text if self.claim else claim.id
-        self.condition = self.where.text if self.where else None
-        self._parts = [part for part in (self.claim, self.where) if part]
-        self.named = set().union(
-            needed(bound) if bound else (),
-            *(part.symbols for part in self._parts if not getattr(part, "takes_all", False)),
+    def __init__(self, stated: StatedClaim) -> None:
+        bound = stated.claim if isinstance(stated.claim, bounds.Bound) else None
+        self.loss = _loss(bound, stated.loss)
+        self.models = _models(bound, stated.stability, self.loss, stated.fit_intercept)
+        symbols = _shared_symbols(self.models)
+        vocabulary = Vocabulary(
+            symbols,
+            formula=lambda text: Expression(text, symbols),
+            condition=lambda text: Expression(text, symbols, condition=True),
         )
+        self.claim = stated.claim_in(vocabulary)
+        self.where = stated.where_in(vocabulary)
+
+        self.named: set[str] = set()
+        conditions = []
+        if bound is not None:
+            unknown = needed(bound) - set(symbols)
+            if unknown:
+                raise InputError(
+                    f"{bound.id} depends on {', '.join(sorted(unknown))}; the search has only "
+                    f"{', '.join(symbols)}"
+                )
+            self.named |= needed(bound)
+            conditions += [case.condition for case in bound.cases if case.condition]
+        if isinstance(self.where, Expression):
+            conditions.append(self.where.text)
+        for part in self._written_parts():
+            # A function with **keywords gets every symbol, but names none.
+            if not (isinstance(part, UserFunction) and part.takes_all):
+                self.named |= part.symbols
+
+        self.numbers = _numbers_in(conditions)
         self.frees_labels = "B" in self.named and not self.loss.needs_classes
         self.one_task = bound is not None and bound.model == "ridge"
-        texts = [self.where.text] if isinstance(self.where, Expression) else []
-        texts += [case.condition for case in bound.cases if case.condition] if bound else []
-        nodes = (n for text in texts for n in ast.walk(parse(text, condition=True, special=True)))
-        self.numbers = sorted(
-            {float(ast.literal_eval(n)) for n in nodes if isinstance(n, ast.Constant)}
-        )
 
-    def claimed(self, instance: Instance) -> float:
+    def _written_parts(self) -> list[Expression | UserFunction]:
+        """The claim and the condition, as far as they are text or functions."""
+        parts = (self.claim, self.where)
+        return [part for part in parts if isinstance(part, Expression | UserFunction)]
+
+    def claimed(self, instance: StabilityInstance) -> float:
         """What the claim says of an instance; NaN outside the domain."""
         if self.one_task and instance.m > 1:
             return math.nan
-        if self.where:  # most conditions can be decided without the model's constants
-            quick = self.where.symbols <= instance.chosen.keys()
-            values = instance.chosen if quick else instance.point
-            if values is None or self.where(**values) != 1:
-                return math.nan
-        if (point := instance.point) is None:
+        if not self._condition_holds(instance) or instance.point is None:
             return math.nan
-        if self.claim:
-            return self.claim(**point)
-        assert self.bound is not None
-        point = {name: point[name] for name in keywords(self.bound) if name in point}
-        return self.bound.evaluate(**point) if self.bound.applies(**point) else math.nan
+        if not isinstance(self.claim, bounds.Bound):
+            return self.claim(**instance.point)
+        names = [name for name in keywords(self.claim) if name in instance.point]
+        point = {name: instance.point[name] for name in names}
+        if not self.claim.applies(**point):
+            return math.nan
+        return self.claim.evaluate(**point)
+
+    def _condition_holds(self, instance: StabilityInstance) -> bool:
+        if self.where is None:
+            return True
+        # Most conditions can be decided without computing the model's constants.
+        if self.where.symbols <= instance.chosen.keys():
+            return self.where(**instance.chosen) == 1
+        return instance.point is not None and self.where(**instance.point) == 1
 
     def refuse_overflow(self, point: dict[str, float]) -> None:
         """Raise if the claim or its condition overflows here, so that no verdict rests on that."""
-        for part in self._parts:
+        for part in self._written_parts():
             if part.overflows(point):
-                at = ", ".join(f"{name}={point[name]:g}" for name in sorted(part.symbols))
-                raise InputError(
-                    f"{part.text} overflows at {at}: {OVERFLOW}. Write it with smaller powers"
-                )
+                values = {name: point[name] for name in sorted(part.symbols)}
+                raise overflow_error(part.text, values)

@@ -18,9 +18,11 @@ from ..._linear.models import PENALTIES
 from ..._linear.points import ExampleDomain, worst_points
 from ..._linear.printed import printed_sigma
 
-MOST_TASKS, MOST_ROWS, MOST_FEATURES = 32, 10_000, 8
+MOST_TASKS = 32
+MOST_ROWS = 10_000
+MOST_FEATURES = 8
 _TOL = 1e-13  # the error of a change grows with the root of the gap
-_MOST_STEPS = 120  # a fit that takes more is charged its larger gap
+_MOST_STEPS = 120  # a fit that is cut short has a larger gap, which widens the change's error
 _OTHER_NAMES = {"a": "alpha", "b": "beta"}
 
 
@@ -76,7 +78,7 @@ class Change:
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
-class Instance:
+class StabilityInstance:
     """Task i has ``counts[i]`` copies of its first row, one of which is removed.
 
     Attributes
@@ -97,15 +99,15 @@ class Instance:
     counts: NDArray[np.int64]
     links: Array
 
-    def but(self, **changes: Any) -> "Instance":
+    def but(self, **changes: Any) -> "StabilityInstance":
         return dataclasses.replace(self, **changes)
 
-    def of_tasks(self, tasks: Any) -> "Instance":
+    def of_tasks(self, tasks: Any) -> "StabilityInstance":
         """With these tasks, which may repeat."""
         names = "rows", "labels", "counts", "links"
         return self.but(**{name: getattr(self, name)[tasks] for name in names})
 
-    def resized(self, n0: int) -> "Instance":
+    def resized(self, n0: int) -> "StabilityInstance":
         """With about the same shares of the two rows."""
         return self.but(
             n0=n0, counts=np.clip(np.rint(self.counts * n0 / self.n0), 1, n0).astype(int)
@@ -122,7 +124,8 @@ class Instance:
 
     @functools.cached_property
     def penalty(self) -> penalties.Penalty:
-        model, products = self.model, self.links @ self.links.T
+        model = self.model
+        products = self.links @ self.links.T
         if model.given is not None:
             return model.given
         if model.kind is penalties.TaskCovariance:
@@ -162,7 +165,8 @@ class Instance:
             return None
         if constants.K is None or constants.Q is None or constants.Q_n is None:
             return None
-        sigma, largest = printed_sigma(constants), float(np.linalg.eigvalsh(constants.K)[-1])
+        sigma = printed_sigma(constants)
+        largest = float(np.linalg.eigvalsh(constants.K)[-1])
         derived = {
             **dict.fromkeys(("sigma", "sigma_eval"), sigma),
             **dict.fromkeys(("lambda1", "mu"), 2 * largest),

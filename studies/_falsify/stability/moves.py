@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 
 from ..._linear.constants import Array
 from .conjecture import StabilityConjecture
-from .instance import MOST_FEATURES, MOST_ROWS, MOST_TASKS, Instance, Model, tasks_of
+from .instance import MOST_FEATURES, MOST_ROWS, MOST_TASKS, Model, StabilityInstance, tasks_of
 
 _TASKS = (1, 2, 2, 2, 3, 3, 4, 4)
 _SIZES = (2, 4, 16, 16, 64, 64, 256, 1024)
 _RADII = (0.5, 1.0, 1.0, 2.0, 4.0)
-_WIDEST = 1e6  # of a weight or a bound, either way from 1: beyond it the fits are too vague
+_WIDEST = 1e6  # weights and radii lie within this factor of 1; beyond it the fits are too inexact
 _FAR = 0.1  # the share of the starts that leave the usual ranges
 
 
@@ -26,7 +26,8 @@ class Moves:
     """Random instances, and random changes of one."""
 
     def __init__(self, conjecture: StabilityConjecture, seed: int) -> None:
-        self.conjecture, self.rng = conjecture, np.random.default_rng(seed)
+        self.conjecture = conjecture
+        self.rng = np.random.default_rng(seed)
 
     def pick(self, choices: Any) -> Any:
         return choices[self.rng.integers(len(choices))]
@@ -75,46 +76,56 @@ class Moves:
         counts = np.where(self.rng.random(m) < 0.5, counts, n0 + 1 - counts)
         return unit(self.rng.normal(size=(m, 2, d))), self.rng.choice([-1.0, 1.0], (m, 2)), counts
 
-    def start(self, *, structured: bool) -> Instance:
+    def start(self, *, structured: bool) -> StabilityInstance:
         model = self.pick(self.conjecture.models)
         m = tasks_of(model.given) or self._whole(_TASKS, 1, MOST_TASKS)
         n0 = self._whole(_SIZES, 2, MOST_ROWS)
-        rows, labels, counts = (self._structured if structured else self._random)(m, n0)
+        draw_sample = self._structured if structured else self._random
+        rows, labels, counts = draw_sample(m, n0)
         kappa = self._real(float(np.hypot(self.pick(_RADII), model.fit_intercept)))
         B = self._real(self.pick(_RADII)) if self.conjecture.frees_labels else 1.0
         links = self.pick((np.zeros((m, 2)), np.ones((m, 2)), self.rng.normal(size=(m, 2))))
-        return Instance(model, self._weights(model), n0, kappa, B, rows, labels, counts, links)
+        return StabilityInstance(
+            model, self._weights(model), n0, kappa, B, rows, labels, counts, links
+        )
 
-    def step(self, old: Instance) -> Instance:
+    def step(self, old: StabilityInstance) -> StabilityInstance:
         moves = self._scale, self._scale, self._count, self._relabel, self._turn, self._copy
         return self.pick((*moves, self._tasks))(old)
 
-    def _some(self, old: Instance) -> Any:
+    def _some(self, old: StabilityInstance) -> Any:
         """One task, or all."""
         return self.pick((self.rng.integers(old.m), slice(None)))
 
-    def _scale(self, old: Instance) -> Instance:
-        factor, own = self._factor(), ("kappa", "B")[: 1 + self.conjecture.frees_labels]
-        what = self.pick((*own, "n0", "weights", *old.weights))
-        if what == "n0":
+    def _scale(self, old: StabilityInstance) -> StabilityInstance:
+        """Scale n0, kappa, B, one weight or all weights."""
+        factor = self._factor()
+        radii = ("kappa", "B") if self.conjecture.frees_labels else ("kappa",)
+        target = self.pick((*radii, "n0", "weights", *old.weights))
+        if target == "n0":
             return old.resized(max(2, min(round(old.n0 * factor), MOST_ROWS)))
-        if what in own:
-            return old.but(**{what: getattr(old, what) * factor})
-        scaled = {a: value * factor for a, value in old.weights.items() if what in (a, "weights")}
-        return old.but(weights=old.weights | scaled)
+        if target in radii:
+            return old.but(**{target: getattr(old, target) * factor})
+        names = old.weights if target == "weights" else [target]
+        return old.but(weights=old.weights | {name: old.weights[name] * factor for name in names})
 
-    def _count(self, old: Instance) -> Instance:
-        counts, size = old.counts.copy(), round((old.n0 / 2) ** self.rng.random())
+    def _count(self, old: StabilityInstance) -> StabilityInstance:
+        counts = old.counts.copy()
+        size = round((old.n0 / 2) ** self.rng.random())
         counts[self._some(old)] += self.pick((-size, size))
         return old.but(counts=np.clip(counts, 1, old.n0))
 
-    def _relabel(self, old: Instance) -> Instance:
-        labels, where = old.labels.copy(), (self._some(old), self.rng.integers(2))
-        labels[where] *= -1 if old.model.loss.needs_classes else self.pick((-1, self._factor()))
+    def _relabel(self, old: StabilityInstance) -> StabilityInstance:
+        labels = old.labels.copy()
+        tasks = self._some(old)
+        row = self.rng.integers(2)
+        factor = -1 if old.model.loss.needs_classes else self.pick((-1, self._factor()))
+        labels[tasks, row] *= factor
         return old.but(labels=np.clip(labels, -1, 1))
 
-    def _turn(self, old: Instance) -> Instance:
-        rows, which = old.rows.copy(), self.pick((0, 1, slice(None)))
+    def _turn(self, old: StabilityInstance) -> StabilityInstance:
+        rows = old.rows.copy()
+        which = self.pick((0, 1, slice(None)))
         lengths = np.linalg.norm(rows, axis=2, keepdims=True)
         if self.rng.random() < 0.3:
             lengths[self._some(old), which] *= self._factor()
@@ -123,19 +134,23 @@ class Moves:
             rows[self.rng.integers(old.m), which] += noise
         return old.but(rows=unit(rows) * np.minimum(lengths, 1))
 
-    def _copy(self, old: Instance) -> Instance:
+    def _copy(self, old: StabilityInstance) -> StabilityInstance:
         """Point a row along another, or along the sum of the other tasks' rows."""
-        rows, which = old.rows.copy(), self.pick((0, 1, slice(None)))
-        source, sign = old.rows[:, self.rng.integers(2)], self.pick((-1, 1))
+        rows = old.rows.copy()
+        which = self.pick((0, 1, slice(None)))
+        source = old.rows[:, self.rng.integers(2)]
+        sign = self.pick((-1, 1))
         if self.rng.random() < 0.3:
             rows[:, self.rng.integers(2)] = sign * unit(source.sum(axis=0) - source)
         else:
             rows[self._some(old), which] = sign * self.pick(source)
         return old.but(rows=rows)
 
-    def _tasks(self, old: Instance) -> Instance:
+    def _tasks(self, old: StabilityInstance) -> StabilityInstance:
         """Drop or copy a task, couple it anew, or remove its other row."""
-        task, tasks, move = self.rng.integers(old.m), np.arange(old.m), self.rng.integers(4)
+        tasks = np.arange(old.m)
+        task = self.rng.integers(old.m)
+        move = self.rng.integers(4)
         if move == 0 and old.m > 1:
             return old.of_tasks(np.delete(tasks, task))
         if move == 1 and old.m < MOST_TASKS:
@@ -144,13 +159,14 @@ class Moves:
         if move == 2 and old.model.name in ("covariance", "graph"):
             new.links[task] += self.rng.normal(size=2)
         else:
-            new.rows[task], new.labels[task] = old.rows[task, ::-1], old.labels[task, ::-1]
+            new.rows[task] = old.rows[task, ::-1]
+            new.labels[task] = old.labels[task, ::-1]
             new.counts[task] = max(1, old.n0 - old.counts[task])
         return new
 
 
-def is_in_range(instance: Instance) -> bool:
-    scales = instance.kappa, instance.B, *(value for value in instance.weights.values() if value)
-    return all(1 / _WIDEST <= value <= _WIDEST for value in scales) and (
-        instance.kappa >= instance.model.fit_intercept
-    )
+def is_in_range(instance: StabilityInstance) -> bool:
+    if instance.model.fit_intercept and instance.kappa < 1:  # kappa covers the constant 1 too
+        return False
+    weights = [weight for weight in instance.weights.values() if weight != 0]
+    return all(1 / _WIDEST <= value <= _WIDEST for value in (instance.kappa, instance.B, *weights))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .instance import Instance
+from .instance import StabilityInstance
 from .moves import unit
 
 
@@ -18,8 +18,9 @@ def _rounder(value: float) -> Iterator[float]:
     return (option for option in options if _digits(option) < _digits(value))
 
 
-def _sizes(old: Instance) -> Iterator[Instance]:
-    tasks, d = np.arange(old.m), old.rows.shape[2]
+def _sizes(old: StabilityInstance) -> Iterator[StabilityInstance]:
+    tasks = np.arange(old.m)
+    d = old.rows.shape[2]
     if old.m > 2:
         yield old.of_tasks(tasks[: old.m // 2])
     if old.m > 1:
@@ -36,7 +37,7 @@ def _sizes(old: Instance) -> Iterator[Instance]:
         yield from (old.but(rows=np.delete(old.rows, k, axis=2)) for k in range(d))
 
 
-def _numbers(old: Instance) -> Iterator[Instance]:
+def _numbers(old: StabilityInstance) -> Iterator[StabilityInstance]:
     if old.kappa != 1:  # the predictions stay if the quadratic weights follow kappa squared
         weights = {name: value / old.kappa**2 for name, value in old.weights.items()}
         yield old.but(kappa=1.0, weights=weights)
@@ -46,7 +47,7 @@ def _numbers(old: Instance) -> Iterator[Instance]:
         yield from (old.but(weights=old.weights | {name: value}) for value in _rounder(weight))
 
 
-def _entries(old: Instance) -> Iterator[Instance]:
+def _entries(old: StabilityInstance) -> Iterator[StabilityInstance]:
     if old.links.any() and old.model.name in ("covariance", "graph"):
         yield old.but(links=0 * old.links)
     if old.rows.shape[2] > 1 and (old.rows != old.rows.round(2)).any():
@@ -68,7 +69,7 @@ def _entries(old: Instance) -> Iterator[Instance]:
             yield old.but(labels=labels)
 
 
-def simpler(old: Instance) -> Iterator[Instance]:
+def simpler(old: StabilityInstance) -> Iterator[StabilityInstance]:
     """Fewer tasks, rows and features first, and then rounder numbers."""
     yield from _sizes(old)
     yield from _numbers(old)

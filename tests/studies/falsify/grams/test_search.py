@@ -9,7 +9,7 @@ import pytest
 import bounds
 import rademacher
 import studies
-from studies._falsify.grams.conjecture import Conjecture
+from studies._falsify.claims import read_claim
 from studies._falsify.grams.search import GramSearch
 
 JENSEN = "2*sqrt(R/N) * T^(-1/s)"  # true, and attained, for s >= 2 only
@@ -90,8 +90,8 @@ def test_the_ascent_reaches_a_window_between_the_grid_values():
 
 
 def test_every_instance_is_valid_and_inside_the_domain():
-    conjecture = Conjecture(lambda grams, r: 100, "1.2 < s < 3 and T != 2")
-    for trial in GramSearch(conjecture, 300, 0).trials():
+    stated = read_claim(lambda grams, r: 100, where="1.2 < s < 3 and T != 2")
+    for trial in GramSearch(stated, 300, 0).trials():
         grams = trial.instance.grams
         assert np.linalg.eigvalsh(grams).min() > -1e-14
         assert (grams == grams.swapaxes(2, 3)).all()

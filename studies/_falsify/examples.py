@@ -1,10 +1,59 @@
-"""The record of a sample on which a stability claim was evaluated."""
+"""The records of instances on which a claim was evaluated."""
 
 import dataclasses
 import itertools
 from typing import Any
 
+import numpy as np
+
 Rows = tuple[tuple[float, ...], ...]
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Example:
+    """A problem on which the claim was evaluated.
+
+    Attributes
+    ----------
+    T, N, M : int
+    s, r : float or None
+        Those of Li's class.
+    R : float
+    grams : nested tuples
+        ``grams[t][m]`` is the Gram matrix of kernel m on task t.
+    erc, erc_lower, erc_upper : float
+        The ERC over every sign vector, and its certified ends.
+    claimed : float
+    of, p, features : or None
+        For a class other than Li's: its name, its exponent, and ``features[t][i]``.
+    """
+
+    T: int
+    N: int
+    M: int
+    s: float | None
+    r: float | None
+    R: float
+    grams: tuple[tuple[tuple[tuple[float, ...], ...], ...], ...]
+    erc: float
+    erc_lower: float
+    claimed: float
+    erc_upper: float | None = None
+    of: str | None = None
+    p: float | None = None
+    features: tuple[tuple[tuple[float, ...], ...], ...] | None = None
+
+    def _lines(self, *, is_lower_bound: bool) -> tuple[str, ...]:
+        end = f"most {self.erc_upper:.12g}" if is_lower_bound else f"least {self.erc_lower:.12g}"
+        if self.features:
+            place = f"for {self.of}, on these rows"
+        else:
+            place = f"at s = {self.s:.12g}, r = {self.r:.12g}, on these Grams"
+        tasks = self.features or self.grams
+        return (
+            f"The ERC is at {end}, and the claim is {self.claimed:.12g}, {place}:",
+            *(f"  task {t}: {written(task)}" for t, task in enumerate(tasks)),
+        )
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -70,6 +119,13 @@ class StabilityExample:
                 f"test at ([{point}], {written(self.test_labels[task])})"
             )
         return tuple(lines)
+
+
+def nested_tuples(values: np.ndarray) -> Any:
+    """An array as a frozen record holds it. Adding 0.0 turns -0.0 into 0.0."""
+    if values.ndim > 1:
+        return tuple(map(nested_tuples, values))
+    return tuple((values + 0.0).tolist())
 
 
 def written(values: Any) -> str:
