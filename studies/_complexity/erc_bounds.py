@@ -28,20 +28,24 @@ class ErcBounds:
         self._data = data
         applies = isinstance(data.of, GroupNorm) and data.normalised
         self._formulas = bounds.erc_bounds(M=len(data.kernels)) if applies else ()
-        self._excess = math.sqrt(max(data.largest_diagonal, 1))
+        # The formulas assume k(x, x) <= 1, and rounding may have put it a little above.
+        self._rounding_factor = math.sqrt(max(data.largest_diagonal, 1))
 
     def at(self, of: HypothesisClass, R: float) -> BoundsAt:
         """A formula appears where it applies, with the smallest task size for N."""
-        sizes, kernels = self._data.sizes, len(self._data.kernels)
-        point = {"T": len(sizes), "N": min(sizes), "M": kernels, "R": R}
-        point |= {"s": of.s, "r": of.r} if isinstance(of, GroupNorm) else {}
-        values, statuses = {}, {}
+        sizes = self._data.sizes
+        point = {"T": len(sizes), "N": min(sizes), "M": len(self._data.kernels), "R": R}
+        if isinstance(of, GroupNorm):
+            point |= {"s": of.s, "r": of.r}
+        values = {}
+        statuses = {}
         for formula in self._formulas:
             if formula.applies(**point):
-                values[formula.id] = formula.evaluate(**point) * self._excess
+                values[formula.id] = formula.evaluate(**point) * self._rounding_factor
                 statuses[formula.id] = str(formula.status_at(**point))
         for claim, value in of.bounds(self._data.embedding, R).items():
-            values[claim], statuses[claim] = value, status_of(claim)
+            values[claim] = value
+            statuses[claim] = status_of(claim)
         return BoundsAt(values, statuses, rademacher.lower_bound(self._data.embedding, of=of, R=R))
 
     def notes(self) -> tuple[str, ...]:

@@ -56,14 +56,16 @@ class KernelData:
 
     def notes(self) -> tuple[str, ...]:
         """What was left out, or approximated, because the tasks are large."""
-        large = sum(size > MOST_FACTORED for size in self.sizes) if self.given else 0
+        notes = (*storage_notes(self.embedding), *self.embedding.moments.left_out)
+        large = sum(size > MOST_FACTORED for size in self.sizes)
+        if not (self.given and large):
+            return notes
         unchecked = (
             f"The Grams of {large} of {len(self.sizes)} tasks have over {MOST_FACTORED:,} rows. A "
             "search found no negative eigenvalue in them, which does not prove them positive "
             "semidefinite; the bounds assume that they are. rademacher.erc makes the full test."
         )
-        found = *storage_notes(self.embedding), *self.embedding.moments.left_out
-        return (unchecked, *found) if large else found
+        return (unchecked, *notes)
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -90,7 +92,7 @@ def kernel_data(
 ) -> KernelData:
     """The given Grams or features, or `tasks` (the digits) under `kernels`, as `of` needs them.
 
-    The study will hold so many `copies` of them.
+    `copies` is how many copies of them the study will hold, for the check of its memory.
     """
     if isinstance(tasks, Features) and grams is None:
         tasks, grams = None, tasks
@@ -98,7 +100,9 @@ def kernel_data(
         if tasks is not None or kernels is not None:
             raise InputError("precomputed Grams take the place of data and kernels: give only one")
         storage.refuse_unstored("no kernel is to be computed")
-        return _of_features(grams, of) if isinstance(grams, Features) else _given(grams, of, copies)
+        if isinstance(grams, Features):
+            return _of_features(grams, of)
+        return _of_grams(grams, of, copies)
     tasks = as_tasks(tasks)
     chosen = given_class(of, len(tasks.sizes))
     if len(tasks.sizes) == 1 and isinstance(chosen, GroupNorm):
@@ -149,20 +153,22 @@ def embed(
 
 
 def _of_features(data: Features, of: GivenClass | None) -> KernelData:
-    arrays = (
-        part
-        for X in data.features
-        for part in ([X] if isinstance(X, np.ndarray) else [X.shape, X.data, X.indices, X.indptr])
-    )
+    arrays: list[Any] = []
+    for X in data.features:
+        if isinstance(X, np.ndarray):
+            arrays.append(X)
+        else:
+            arrays += [X.shape, X.data, X.indices, X.indptr]
     names = tuple(map(str, range(len(data.sizes))))
     kernel = "dot" if "features" in data.offers else "precomputed 0"
     return KernelData(data, names, (kernel,), hash_arrays(arrays), given_class(of, len(names)))
 
 
-def _given(grams: Any, of: GivenClass | None, copies: int) -> KernelData:
+def _of_grams(grams: Any, of: GivenClass | None, copies: int) -> KernelData:
     names = None
     if isinstance(grams, Mapping):
-        names, grams = [str(name) for name in grams], list(grams.values())
+        names = [str(name) for name in grams]
+        grams = list(grams.values())
     stacks = as_grams(grams, names=names, quick=True)
     chosen = given_class(of, len(stacks))
     if chosen.needs != "forms":
@@ -232,7 +238,8 @@ def _degenerate(names: list[str], nearly: str, better_width: str) -> str:
 
 def _off_diagonal(gram: np.ndarray) -> tuple[float, float]:
     """The mean and the mean square of the off-diagonal entries, in units of the mean diagonal."""
-    scaled = gram / (np.trace(gram) / len(gram) or 1.0)
+    mean_diagonal = np.trace(gram) / len(gram)
+    scaled = gram / (mean_diagonal or 1.0)
     np.fill_diagonal(scaled, 0)
     pairs = len(gram) * (len(gram) - 1)
     return float(scaled.sum()) / pairs, float(np.vdot(scaled, scaled)) / pairs

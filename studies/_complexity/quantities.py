@@ -46,22 +46,22 @@ def data_quantities(
 
     That is so for Gram matrices where it needs products across tasks, and for data that are all
     zero. `point` holds the exponent p or q of the class. The exponents k_eta and k_dual are
-    those that make the published bounds least.
+    those that make the published bounds smallest.
     """
     names = needed(bound) & set(DATA_SYMBOLS)
-    found = {"N_all": float(data.sizes.sum())}
-    if names - found.keys():
-        found |= _lengths(data)
+    known = {"N_all": float(data.sizes.sum())}
+    if names - known.keys():
+        known |= _lengths(data)
     if "cross" in data.offers:
-        found["d"] = data.rows(0).shape[1]
+        known["d"] = data.rows(0).shape[1]
     if names & {"lambda_max", "frobenius_C"}:
-        found |= _spectrum(data)
+        known |= _spectrum(data)
     if names & {"eta_max", "eta_sum", "eta_norm", "k_eta"}:
-        found |= _groups(data, bound.quantity)
+        known |= _groups(data, bound.quantity)
     if names & {"X_dual", "k_dual"}:
-        found |= _stacks(data, bound.quantity, point)
-    if all(0 < found.get(name, 0) < math.inf for name in names):
-        return {name: float(found[name]) for name in sorted(names)}
+        known |= _stacks(data, bound.quantity, point)
+    if all(0 < known.get(name, 0) < math.inf for name in names):
+        return {name: float(known[name]) for name in sorted(names)}
     return None
 
 
@@ -87,9 +87,11 @@ def _dense(X: Any) -> Array:
 
 
 def _spectrum(data: Embedding) -> dict[str, float]:
+    """Two norms of the mean second moment, from it or from the Gram matrix if that is smaller."""
     if "cross" not in data.offers:
         return {}
-    rows, width = data.sizes.sum(), data.rows(0).shape[1]
+    rows = data.sizes.sum()
+    width = data.rows(0).shape[1]
     if min(rows, width) > _LARGEST_MATRIX:
         return {}
     tasks = _weighted(data)
@@ -103,11 +105,13 @@ def _spectrum(data: Embedding) -> dict[str, float]:
 
 def _norms(values: Array, exponents: Array) -> Array:
     """For each exponent, the largest norm of a row of nonnegative values."""
-    top = values.max() or 1.0
-    return np.array([top * ((values / top) ** k).sum(axis=-1).max() ** (1 / k) for k in exponents])
+    largest = values.max() or 1.0
+    scaled = values / largest  # so that high powers cannot overflow
+    return np.array([largest * (scaled**k).sum(axis=-1).max() ** (1 / k) for k in exponents])
 
 
 def _groups(data: Embedding, quantity: str) -> dict[str, float]:
+    """Norms of eta, which holds the mean squared length of each group that the class sums over."""
     if quantity == "erc_s":
         eta = _task_traces(data).max(axis=1)
     elif "features" in data.offers:
@@ -135,11 +139,17 @@ def _stacked(data: Embedding) -> Iterator[Array]:
 
 
 def _stacks(data: Embedding, quantity: str, point: Mapping[str, Any]) -> dict[str, float]:
+    """The largest dual norm of a matrix with one row of each task, at the best exponent."""
     needs = "cross" if quantity == "erc_schatten" else "features"
     if needs not in data.offers or np.ptp(data.sizes):
         return {}
-    ball = float(point.get({"erc_schatten": "p", "erc_l2q": "q"}.get(quantity, ""), 1))
-    most = np.clip(lp.dual_exponent(ball), 2, _LARGEST_EXPONENT)
+    if quantity == "erc_schatten":
+        class_exponent = float(point.get("p", 1))
+    elif quantity == "erc_l2q":
+        class_exponent = float(point.get("q", 1))
+    else:
+        class_exponent = 1.0
+    most = np.clip(lp.dual_exponent(class_exponent), 2, _LARGEST_EXPONENT)
     exponents = np.unique(np.geomspace(2, most, 48).clip(2, most))
     norms = np.zeros(len(exponents))
     values: Any
@@ -151,6 +161,7 @@ def _stacks(data: Embedding, quantity: str, point: Mapping[str, Any]) -> dict[st
         else:
             values = np.abs(stack).reshape(len(stack), -1)
         norms = np.maximum(norms, _norms(values, exponents))
-    best = np.argmin(np.sqrt(exponents - (quantity != "erc_l2q")) * norms)
+    factors = np.sqrt(exponents) if quantity == "erc_l2q" else np.sqrt(exponents - 1)
+    best = np.argmin(factors * norms)
     power = 1 / exponents[best] if quantity == "erc_l1" else 0.5
     return {"X_dual": norms[best] / len(data.sizes) ** power, "k_dual": exponents[best]}

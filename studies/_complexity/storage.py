@@ -25,16 +25,16 @@ from rademacher.internal import (
 from .._core.errors import InputError
 from .kernel_options import EMBEDDINGS
 
-_MOST_STORED = 2**28  # 2 GiB. Tiles give the same Walsh draws in far less
+_MOST_STORED = 2**28  # values, or 2 GiB. Tiles give the same Walsh draws in far less memory
 _MOST_TILED = 2**31  # kernel values: twice those of any job that fits the default memory limit
-_FEW_FORMS = 2**24
+_FEW_FORMS = 2**24  # tasks times kernels times draws: so many values are cheap to keep
 _LANDMARKS = 512
 _FEWEST_LANDMARKS = 128
 _ROWS_PER_LANDMARK = 8  # in smaller tasks, tiles cost no more than the factors
 
 
 def footprint(n_kernels: int, copies: int) -> Footprint:
-    """That of stored Grams. The bounds from moments work on two scaled copies of one task's."""
+    """The memory of stored Grams. The bounds from moments need two more copies of one task's."""
     return Footprint(copies * n_kernels, max(GRAM_SCRATCH, 2 * n_kernels + 0.5))
 
 
@@ -73,7 +73,7 @@ class Storage:
             raise InputError(f"{self.choice} cannot be used, as {reason}: leave out --embedding")
 
     def embed(self, rows: Sequence[Any], kernels: tuple[Kernel, ...], copies: int) -> Embedding:
-        """The tasks' rows under the kernels, for a study that holds so many `copies`."""
+        """The tasks' rows under the kernels, for a study that holds `copies` copies of them."""
         sizes = [X.shape[0] for X in rows]
         choice = self._by_size(sizes, len(kernels), copies)
         if choice == "stored":
@@ -95,35 +95,38 @@ class Storage:
     def _by_size(self, sizes: list[int], n_kernels: int, copies: int) -> str:
         if self.choice != "auto":
             return self.choice
-        # On tiles independent draws are slower, and the forms of all draws are kept.
+        # Tiles slow down independent draws, and keep the forms of all draws in memory. Where
+        # neither matters, they are used well before the memory limit is reached.
         forms = len(sizes) * n_kernels * check_count("draws", self.draws, least=2)
-        cheap = self.sampler == "walsh" and forms <= _FEW_FORMS
-        room = min(limit(), _MOST_STORED) if cheap else limit()
+        tiles_are_cheap = self.sampler == "walsh" and forms <= _FEW_FORMS
+        room = min(limit(), _MOST_STORED) if tiles_are_cheap else limit()
         if footprint(n_kernels, copies).values(sizes) <= room:
             return "stored"
         if footprint(n_kernels, copies).values([TILE]) > room:
             return "stored"  # nothing fits, and this refusal says how many rows would
         squares = sum(size**2 for size in sizes)
         count = _landmarks(sizes, n_kernels, copies)
-        worthwhile = count >= _FEWEST_LANDMARKS and squares > _ROWS_PER_LANDMARK * count * sum(
-            sizes
-        )
-        return "landmarks" if worthwhile and n_kernels * squares > _MOST_TILED else "tiles"
+        too_large_for_tiles = n_kernels * squares > _MOST_TILED
+        landmarks_save_work = squares > _ROWS_PER_LANDMARK * count * sum(sizes)
+        if too_large_for_tiles and landmarks_save_work and count >= _FEWEST_LANDMARKS:
+            return "landmarks"
+        return "tiles"
 
 
 STORED = Storage("stored")
 
 
 def _landmarks(sizes: list[int], n_kernels: int, copies: int) -> int:
-    """As many as keep the factors within half the memory limit."""
+    """The most landmarks that keep the factors within half the memory limit."""
     return int(min(_LANDMARKS, limit() / 2 / (copies * n_kernels * sum(sizes))))
 
 
 def _diagonals(kernels: tuple[Kernel, ...], X: Any) -> np.ndarray:
-    out = np.ones((len(kernels), X.shape[0]))
+    """k(x, x) for each kernel and row. It is 1 for every kernel but the inner product."""
+    diagonals = np.ones((len(kernels), X.shape[0]))
     if Dot() in kernels:
-        out[[kernel == Dot() for kernel in kernels]] = Features([X]).diagonals()[0]
-    return out
+        diagonals[[kernel == Dot() for kernel in kernels]] = Features([X]).diagonals()[0]
+    return diagonals
 
 
 def storage_notes(embedding: Embedding) -> tuple[str, ...]:

@@ -39,7 +39,9 @@ def shorthand(
     """The s and r that a call means: those of `of`, if it is Li's class."""
     if of is not None and (s is not None or r != 2):
         raise InputError("s and r describe Li's class: give them or a class, not both")
-    return (of.s, of.r) if isinstance(of, GroupNorm) else (s, r)
+    if isinstance(of, GroupNorm):
+        return of.s, of.r
+    return s, r
 
 
 def sweep(
@@ -62,11 +64,13 @@ def sweep(
             raise InputError("the exponent of Li's class is s: for p, name a class as schatten:1")
         if values is not None or (over and of is not None):
             s = values
-        return Sweep("s", tuple(GroupNorm(x, r) for x in listed(default if s is None else s, "s")))
+        exponents = listed(default if s is None else s, "s")
+        return Sweep("s", tuple(GroupNorm(exponent, r) for exponent in exponents))
     if over is None and values is None:
         return Sweep(None, (of,))
     if not of.exponent:
         raise InputError(f"the class {of} has no exponent to vary")
     if over == "s":
         raise InputError(f"s is the exponent of Li's class: that of {of} is p")
-    return Sweep("p", tuple(map(of.at, listed(default if values is None else values, "values"))))
+    exponents = listed(default if values is None else values, "values")
+    return Sweep("p", tuple(of.at(exponent) for exponent in exponents))

@@ -28,7 +28,7 @@ from rademacher.checks import check_positive
 from .._core.errors import InputError
 
 Array = NDArray[np.float64]
-_NORM_ROUNDING = 1e-12  # a row this little beyond the ball was on it, and is not counted
+_NORM_ROUNDING = 1e-12  # relative to kappa; a smaller excess is rounding, and is not counted
 
 
 def feature_radius(kappa: float, *, fit_intercept: bool) -> float:
@@ -39,12 +39,15 @@ def feature_radius(kappa: float, *, fit_intercept: bool) -> float:
             f"kappa bounds the whole feature vector, the intercept's constant 1 included, so it "
             f"must be at least 1, not {kappa:g}"
         )
-    return math.sqrt((kappa - 1) * (kappa + 1)) if fit_intercept else kappa
+    if not fit_intercept:
+        return kappa
+    return math.sqrt((kappa - 1) * (kappa + 1))  # more accurate near 1 than kappa^2 - 1
 
 
 def sample_kappa(X: Array, *, fit_intercept: bool) -> float:
     """The largest norm of a row, the constant 1 included. It bounds this sample only."""
-    return math.sqrt(squared_lengths(X).max() + fit_intercept)
+    constant = 1 if fit_intercept else 0
+    return math.sqrt(squared_lengths(X).max() + constant)
 
 
 def clip_rows(X: Array, kappa: float, *, fit_intercept: bool) -> tuple[Array, int]:
@@ -141,7 +144,10 @@ class Constants:
 
 
 def _radii(penalty: penalties.Penalty, K: Array | None, m: int, rho: float) -> Array:
-    """From pairing the optimality condition with W, which gives <dg(W), W> <= m rho."""
+    """For each task, a bound on the norm of its optimal weights.
+
+    The inner product of the optimality condition with W gives <dg(W), W> <= m rho.
+    """
     if rho == 0:
         radius = 0.0
     elif isinstance(penalty, penalties.SquaredTraceNorm):
@@ -150,8 +156,10 @@ def _radii(penalty: penalties.Penalty, K: Array | None, m: int, rho: float) -> A
     elif K is not None:
         formula = bounds.get("mtlbounds.radius")
         radius = formula.evaluate(m=m, rho=rho, K_ii=np.diag(K), theta=penalty.theta)
+    elif penalty.theta:
+        radius = m * rho / penalty.theta
     else:
-        radius = m * rho / penalty.theta if penalty.theta else math.inf
+        radius = math.inf
     return np.full(m, radius, dtype=float)
 
 
@@ -169,13 +177,18 @@ def model_constants(
     (1.0, 0.4)
     """
     check_unmodified(model)
-    penalty, loss, m = penalty_of(model), loss_of(model), len(sizes)
-    K, Q, Q_n = penalty.curvature(m), None, None
+    penalty = penalty_of(model)
+    loss = loss_of(model)
+    m = len(sizes)
+    K = penalty.curvature(m)
+    Q = Q_n = None
     radii = _radii(penalty, K, m, loss.rho(y_bound=y_bound))
     if K is not None:
         Q = penalties.q_bracket(K)[1]
-        equal = len(set(sizes)) == 1
-        Q_n = Q / sizes[0] ** 2 if equal else penalties.q_bracket(K / np.outer(sizes, sizes))[1]
+        if len(set(sizes)) == 1:
+            Q_n = Q / sizes[0] ** 2
+        else:
+            Q_n = penalties.q_bracket(K / np.outer(sizes, sizes))[1]
         steepest = loss.sigma(reach=math.inf, y_bound=y_bound)
         with np.errstate(over="ignore"):  # an infinite radius is still a bound
             radii = np.minimum(radii, steepest * kappa * np.sqrt(np.diag(K) * Q))

@@ -38,8 +38,9 @@ def has_two_classes(tasks: Tasks) -> bool:
     if tasks.is_classification:
         return True
     labels = np.unique(tasks.y)
-    few = len(tasks.names) == 1 and len(labels) <= _MOST_CLASSES
-    if labels.dtype.kind == "U" or (few and not (labels % 1).any()):
+    are_words = labels.dtype.kind == "U"
+    few_in_one_task = len(tasks.names) == 1 and len(labels) <= _MOST_CLASSES
+    if are_words or (few_in_one_task and np.all(labels % 1 == 0)):
         raise InputError(
             f"the label has {len(labels)} classes: make two-class tasks with --pairs, or ask for "
             "a regression with --y-bound"
@@ -88,16 +89,23 @@ def build_model(
     given = {"omega": omega, "adjacency": adjacency}
     matrices = {key: matrix for key, matrix in given.items() if matrix is not None}
     penalty = _penalty(name, matrices)
-    cost = losses.get(loss or ("hinge" if classes else "square"))
+    chosen_loss = losses.get(loss or ("hinge" if classes else "square"))
     owners: dict[str, Any] = {
-        key: owner for owner in (penalty, cost) for key in owner.get_params() if key not in matrices
+        key: owner
+        for owner in (penalty, chosen_loss)
+        for key in owner.get_params()
+        if key not in matrices
     }
     for key, value in settings.items():
         if key not in owners:
             raise InputError(
-                f"the model {name} with the {cost.name} loss has no setting {key!r}; "
+                f"the model {name} with the {chosen_loss.name} loss has no setting {key!r}; "
                 f"it has {', '.join(owners) or 'none'}"
             )
         owners[key].set_params(**{key: value})
-    kind = LinearMultiTaskClassifier if classes or cost.needs_classes else LinearMultiTaskRegressor
-    return kind(penalty, loss=cost, fit_intercept=fit_intercept)
+    kind = (
+        LinearMultiTaskClassifier
+        if classes or chosen_loss.needs_classes
+        else LinearMultiTaskRegressor
+    )
+    return kind(penalty, loss=chosen_loss, fit_intercept=fit_intercept)

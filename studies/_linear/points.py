@@ -17,7 +17,8 @@ from .constants import Array
 
 _GRID = np.linspace(0, 2 * np.pi, 240, endpoint=False)
 _ZOOM = np.linspace(-1, 1, 17)
-_SQUARE_ANGLES, _SMOOTH_ANGLES = 96, 720
+_SQUARE_ANGLES = 96
+_SMOOTH_ANGLES = 720
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,9 @@ class ExampleDomain:
 
     def split(self, W: Array) -> tuple[Array, Array]:
         """The weights of the features, and of the constant."""
-        return (W[..., :-1], W[..., -1]) if self.intercept else (W, np.zeros(W.shape[:-1]))
+        if self.intercept:
+            return W[..., :-1], W[..., -1]
+        return W, np.zeros(W.shape[:-1])
 
     def reach(self, W: Array) -> Array:
         """The largest |w . x| over the ball, for each w along the last axis."""
@@ -54,14 +57,16 @@ def _plane(v: Array, other: Array) -> Array:
     first = _unit(np.where(v.any(axis=1, keepdims=True), v, other))
     second = _unit(other - first * np.sum(first * other, axis=1, keepdims=True))
     second -= first * np.sum(first * second, axis=1, keepdims=True)
-    # What loses half its length when projected again was rounding noise along the first row.
-    second *= np.linalg.norm(second, axis=1, keepdims=True) > 0.5
+    # If this second projection halves the unit vector, the two were parallel up to rounding.
+    independent = np.linalg.norm(second, axis=1, keepdims=True) > 0.5
+    second *= independent
     return np.stack([first, _unit(second)], axis=1)
 
 
 def _special_angles(z: Array, b: Array, levels: Array) -> Array:
     """Where a prediction crosses one of the `levels`, or a linear piece of the difference peaks."""
-    length, angle = np.abs(z)[..., None], np.angle(z)[..., None]
+    length = np.abs(z)[..., None]
+    angle = np.angle(z)[..., None]
     offsets = np.clip(levels - b[..., None], -length, length)
     turn = np.arccos(np.divide(offsets, length, out=np.zeros_like(offsets), where=length > 0))
     peaks = np.angle([z[0], z[1], z[0] - z[1], z[0] + z[1]]).T
@@ -72,14 +77,21 @@ def _circle(ball: ExampleDomain, W: Array, other: Array) -> tuple[Array, Array, 
     """The planes, and both models' weights in them as complex numbers, and their intercepts."""
     v, b = ball.split(np.stack([W, other]))
     plane = _plane(*v)
-    return plane, ball.radius * np.einsum("tak,stk->sta", plane, v) @ np.array([1, 1j]), b
+    coordinates = ball.radius * np.einsum("tak,stk->sta", plane, v)
+    return plane, coordinates @ np.array([1, 1j]), b
 
 
 def _differences(loss: Loss, z: Array, b: Array, labels: Array, angles: Array) -> Array:
     """The first model's loss less the other's. Axes: label, task, angle."""
-    cos, sin, y = np.cos(angles), np.sin(angles), labels[:, None, None]
-    p, q = (b[k, :, None] + z[k, :, None].real * cos + z[k, :, None].imag * sin for k in range(2))
-    return loss(p, y) - loss(q, y)
+    cos = np.cos(angles)
+    sin = np.sin(angles)
+
+    def predictions(model: int) -> Array:
+        weights = z[model, :, None]
+        return b[model, :, None] + weights.real * cos + weights.imag * sin
+
+    y = labels[:, None, None]
+    return loss(predictions(0), y) - loss(predictions(1), y)
 
 
 def change_ceilings(loss: Loss, ball: ExampleDomain, w: Array, others: Array) -> Array:
@@ -89,23 +101,25 @@ def change_ceilings(loss: Loss, ball: ExampleDomain, w: Array, others: Array) ->
     between two angles is added.
     """
     _, z, b = _circle(ball, others, np.broadcast_to(w, others.shape))
-    labels, kinks = np.array([-ball.y_bound, ball.y_bound]), kinks_of(loss)
+    labels = np.array([-ball.y_bound, ball.y_bound])
+    kinks = kinks_of(loss)
     count = _SQUARE_ANGLES if isinstance(loss, Square) else _SMOOTH_ANGLES
     if kinks:
         angles = _special_angles(z, b, np.add.outer(labels, kinks).ravel())
     else:
         angles = np.linspace(0, 2 * np.pi, count, endpoint=False)
     values = _differences(loss, z, b, labels, angles)
-    found = np.array([values.max(axis=(0, 2)), -values.min(axis=(0, 2))])
+    scanned = np.array([values.max(axis=(0, 2)), -values.min(axis=(0, 2))])
     if kinks:
-        return found
+        return scanned
     if isinstance(loss, Square):  # Bernstein's inequality, for a polynomial of degree 2
         missed = 2 * (np.pi / count) ** 2
-        return found + missed / (1 - missed) * found.max(axis=0)
-    bend = 0.25 if isinstance(loss, Logistic) else 1.0  # the largest second derivative
+        return scanned + missed / (1 - missed) * scanned.max(axis=0)
+    curvature = 0.25 if isinstance(loss, Logistic) else 1.0  # the largest second derivative
     slope = loss.sigma(reach=float((np.abs(z) + np.abs(b)).max()), y_bound=ball.y_bound)
-    turn = slope * np.abs(z[0] - z[1]) + bend * np.abs(z[1]) * ball.reach(others - w)
-    return found + np.pi / count * turn
+    # This bounds the derivative in the angle, and every angle is within pi / count of the scan.
+    steepest = slope * np.abs(z[0] - z[1]) + curvature * np.abs(z[1]) * ball.reach(others - w)
+    return scanned + np.pi / count * steepest
 
 
 def worst_points(
@@ -116,17 +130,21 @@ def worst_points(
     Returns the features without the constant, the labels, and each task's difference. For a
     piecewise linear loss the maximum is among finitely many angles; a smooth one is scanned.
     """
-    m, (plane, z, b) = len(W), _circle(ball, W, other)
-    labels, kinks = np.array([-ball.y_bound, ball.y_bound]), kinks_of(loss)
+    m = len(W)
+    plane, z, b = _circle(ball, W, other)
+    labels = np.array([-ball.y_bound, ball.y_bound])
+    kinks = kinks_of(loss)
+    signs = np.array([1, -1])  # a rise of the loss, and a fall
 
     def gains(angles: Array) -> Array:
         """Axes: direction of the change, label, task, angle."""
-        return np.array([1, -1])[:, None, None, None] * _differences(loss, z, b, labels, angles)
+        return signs[:, None, None, None] * _differences(loss, z, b, labels, angles)
 
     def best(angles: Array) -> tuple[Array, Array]:
         values = gains(angles)
         where = values.argmax(axis=-1)[..., None]
-        return np.take_along_axis(np.broadcast_to(angles, values.shape), where, -1), values.max(-1)
+        best_angles = np.take_along_axis(np.broadcast_to(angles, values.shape), where, axis=-1)
+        return best_angles, values.max(axis=-1)
 
     if kinks:
         angles, values = best(_special_angles(z, b, np.add.outer(labels, kinks).ravel()))
@@ -136,7 +154,8 @@ def worst_points(
         for width in _GRID[1] / 8.0 ** np.arange(5):
             angles, values = best(angles + width * _ZOOM)
     direction = int(values.max(axis=1).sum(axis=1).argmax())
-    label, tasks = values[direction].argmax(axis=0), np.arange(m)
+    label = values[direction].argmax(axis=0)
+    tasks = np.arange(m)
     angle = angles[direction, label, tasks]
     x = ball.radius * (np.cos(angle) * plane[:, 0] + np.sin(angle) * plane[:, 1])
-    return x, labels[label], (1 - 2 * direction) * values[direction, label, tasks]
+    return x, labels[label], signs[direction] * values[direction, label, tasks]

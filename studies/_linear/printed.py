@@ -22,7 +22,7 @@ class PrintedValue:
 
 
 def _theorem(penalty: penalties.Penalty, m: int) -> tuple[int, dict[str, float]] | None:
-    """The number of the stability theorem, which the loss bound follows, and its weights."""
+    """The number of the penalty's stability theorem, and its weights. The loss bound is next."""
     if isinstance(penalty, FixedCovariance):
         return 3, {"lambda1": float(np.linalg.eigvalsh(penalty.covariance(m))[-1])}
     if isinstance(penalty, penalties.TraceNorm):
@@ -48,10 +48,10 @@ def printed_bounds(
 ) -> tuple[PrintedValue, PrintedValue] | tuple[None, None]:
     """The printed coefficient and loss bound, if the paper has any. n0 is the smallest size."""
     m = len(constants.sizes)
-    found = _theorem(penalty, m)
-    if found is None:
+    theorem = _theorem(penalty, m)
+    if theorem is None:
         return None, None
-    first, weights = found
+    stability_number, weights = theorem
     point = weights | {
         "m": m,
         "n0": min(constants.sizes),
@@ -69,4 +69,4 @@ def printed_bounds(
             bound.id, str(bound.status_at(**point)), value if value < math.inf else None
         )
 
-    return evaluated(first), evaluated(first + 1)
+    return evaluated(stability_number), evaluated(stability_number + 1)

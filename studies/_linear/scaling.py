@@ -9,7 +9,7 @@ from mtl_models.internal import Matrix, column_range, is_sparse, row_lengths
 from .._data.limits import FILLED_VALUES
 from .._data.selection import UnitScale
 
-# From about this norm of a row, fits slow down and the bounds are a thousand times those at 1.
+# Beyond this norm of a row fits slow down, and the bounds are about 1,000 times those at norm 1.
 _LONG_ROW = 30
 
 
@@ -30,9 +30,10 @@ def warn_if_unscaled(X: Matrix, *, call: str = "load_tasks") -> None:
         return  # the advice would fill in the zeros
     if longest >= 2 * row_lengths(scale(X)).max():
         low, high = column_range(X)
+        largest_feature = np.maximum(high, -low).argmax() + 1
         warnings.warn(
             f"the longest row has norm {longest:.3g}, and feature "
-            f"{np.maximum(high, -low).argmax() + 1} holds the largest value. Long rows make linear "
+            f"{largest_feature} holds the largest value. Long rows make linear "
             "fits slow and inexact, and the stability bounds grow with their square: scale the "
             f"features with --scale, or {call}(..., scale=True)",
             stacklevel=4,

@@ -1,6 +1,6 @@
 """Weka's ARFF format, read with liac-arff.
 
-Weka parts values at any run of commas and spaces, allows a comment after them, and ignores what
+Weka separates values at any run of commas and spaces, allows a comment after them, and ignores what
 follows an attribute's type. liac-arff does none of this, so each line is first rewritten plainly.
 """
 
@@ -37,24 +37,35 @@ def arff_table(text: str) -> Table:
     import arff
 
     names: list[str] = []
-    lines, count, weighted, in_data = [], 0, False, False
+    lines = []
+    n_rows = 0
+    weighted = False
+    in_data = False
     for number, line in enumerate(text.split("\n"), 1):
         tokens = _tokens(line)
         keyword = tokens[0].lower() if tokens else ""
         if in_data and tokens:
-            if len(tokens) > 3 and tokens[-3::2] == ["{", "}"]:
-                tokens, weighted = tokens[:-3], True
-            count += 1
+            ends_in_weight = len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}"
+            if ends_in_weight:
+                tokens = tokens[:-3]
+                weighted = True
+            n_rows += 1
             # Too few values may be empty fields, which liac-arff reads as missing.
-            gaps = len(tokens) < len(names) == line.count(",") + 1 and tokens[0] != "{"
-            lines.append(line if gaps else _row(tokens, len(names), number))
+            n_fields = line.count(",") + 1
+            if tokens[0] != "{" and len(tokens) < len(names) and n_fields == len(names):
+                lines.append(line)
+            else:
+                lines.append(_row(tokens, len(names), number))
         elif keyword == "@attribute" and len(tokens) > 2:
             names.append(_unquoted(tokens[1]))
             lines.append(f"@attribute a{len(names)} {_type(tokens[2:], number)}")
+        elif keyword == "@relation":
+            lines.append("@relation r")
         else:
-            in_data |= keyword == "@data"
-            lines.append("@relation r" if keyword == "@relation" else " ".join(tokens) or "%")
-    check_values(count, len(names))
+            if keyword == "@data":
+                in_data = True
+            lines.append(" ".join(tokens) or "%")  # an empty line stays, as a comment
+    check_values(n_rows, len(names))
     with parsed_as("ARFF"):
         try:
             content = arff.load(lines)
@@ -106,4 +117,5 @@ def _row(tokens: list[str], width: int, line: int) -> str:
         return ",".join(tokens)
     if tokens[-1] != "}" or len(tokens) % 2 or not all(map(str.isdecimal, tokens[1:-1:2])):
         raise InputError(f"line {line}: a sparse row must be pairs of index and value in braces")
-    return "{" + ",".join(map(" ".join, zip(tokens[1:-1:2], tokens[2::2], strict=False))) + "}"
+    pairs = zip(tokens[1:-1:2], tokens[2::2], strict=False)
+    return "{" + ",".join(f"{index} {value}" for index, value in pairs) + "}"

@@ -42,8 +42,10 @@ def affordable(sizes: dict[str, int], named: Sequence[str]) -> dict[str, int]:
         wanted = {name.casefold().partition(".")[0] for name in named}
         sizes = {name: n for name, n in sizes.items() if n < _LARGE or name.casefold() in wanted}
     fits = [name for name, size in sizes.items() if size <= MAX_VALUES]
-    advice = f"name only some of {listed(fits)} with --features and --label, "
-    check_total(sum(sizes.values()), advice if len(fits) > 1 and not named else "")
+    advice = ""
+    if len(fits) > 1 and not named:
+        advice = f"name only some of {listed(fits)} with --features and --label, "
+    check_total(sum(sizes.values()), advice)
     return sizes
 
 
@@ -74,18 +76,21 @@ def _npy_streams(path: Path) -> Iterator[tuple[str, Any]]:
 
 def _npy_size(file: Any, name: str) -> int:
     npy = np.lib.format
-    first_version = npy.read_magic(file) == (1, 0)
-    header = npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0
-    shape, _, dtype = header(file)
+    if npy.read_magic(file) == (1, 0):
+        shape, _, dtype = npy.read_array_header_1_0(file)
+    else:
+        shape, _, dtype = npy.read_array_header_2_0(file)
     if dtype.hasobject:
         raise InputError(
             f"{name!r} holds pickled Python objects, which are never loaded because they can run "
             "code; save plain arrays, with words as .astype(str)"
         )
-    return int(max(math.prod(shape), math.prod(shape) * dtype.itemsize // 8))
+    count = math.prod(shape)
+    return int(max(count, count * dtype.itemsize // 8))  # long text counts by its bytes
 
 
 def _unpacked(name: str, value: NDArray[Any]) -> dict[str, Variable]:
+    """A MATLAB value as variables: one for each field of a struct, and a list for cells."""
     if value.dtype.names:
         variables: dict[str, Variable] = {}
         for field in value.dtype.names:

@@ -53,7 +53,9 @@ def files_tasks(paths: Sequence[Path], options: Options) -> Tasks:
     with within(paths[0] if len(paths) == 1 else None):
         tasks = _combined(contents, options).finished()
     source = files[0].name if len(files) == 1 else counted(len(files), "file")
-    notes = [source, tasks.origin, *([f"files not read: {listed(unread)}"] if unread else [])]
+    notes = [source, tasks.origin]
+    if unread:
+        notes.append(f"files not read: {listed(unread)}")
     rows = tasks.features
     if rows.shape[0] * rows.shape[1] <= MAX_VALUES:
         rows = compact(rows)
@@ -62,7 +64,7 @@ def files_tasks(paths: Sequence[Path], options: Options) -> Tasks:
 
 def files_tables(paths: Sequence[Path], options: Options) -> dict[str, Table]:
     """The tables in some files and folders, by the names that their tasks would have."""
-    contents = _contents(paths, options)[2]
+    _, _, contents = _contents(paths, options)
     for content in contents.values():
         if content.kind != "table":
             raise InputError(f"{content.path.name} holds no table with columns; save it as CSV")
@@ -76,7 +78,8 @@ def _contents(
     if options.format not in (None, *_SUFFIXES):
         raise InputError(f"--format must be one of {', '.join(_SUFFIXES)}, not {options.format!r}")
     files, unread = _expanded(paths, options)
-    contents, cells = {}, 0
+    contents = {}
+    cells = 0
     for name, file in _by_name(files).items():
         with within(file):
             contents[name] = _read(file, options)
@@ -91,7 +94,11 @@ def _tables(contents: dict[str, "_Content"]) -> dict[str, Table]:
     tables = {}
     for name, content in contents.items():
         for sheet, table in content.tables.items():
-            parts = [name] * (len(contents) > 1) + [sheet] * (len(content.tables) > 1)
+            parts = []
+            if len(contents) > 1:
+                parts.append(name)
+            if len(content.tables) > 1:
+                parts.append(sheet)
             tables[":".join(parts)] = table
     return tables
 
@@ -102,31 +109,41 @@ def _unpacked_name(file: Path) -> Path:
 
 def _expanded(paths: Sequence[Path], options: Options) -> tuple[list[Path], list[str]]:
     """The files, with each folder replaced by its data files; and the rest of the folders."""
-    files, unread = [], []
+    files = []
+    unread = []
     for path in paths:
         with within(path):
             check_file(path, MAX_ARRAY_BYTES)
             if not path.is_dir():
                 files.append(path)
                 continue
-            count = len(files)
-            for entry in sorted(path.iterdir(), key=lambda entry: natural_order(entry.name)):
-                known = options.format or _unpacked_name(entry).suffix.lower() in _FORMATS
-                if entry.name.startswith((".", "~$")):  # hidden files, and Excel's locks
-                    continue
-                if known and not entry.is_dir() and not _NOT_DATA.fullmatch(entry.name):
-                    files.append(entry)
-                else:
-                    unread.append(entry.name)
-            # Beside other data files, a Parquet file is as a rule a copy of one.
-            copies = [file for file in files[count:] if file.suffix.lower() in _SUFFIXES["parquet"]]
-            if not options.format and len(copies) < len(files) - count:
-                files[count:] = [file for file in files[count:] if file not in copies]
-                unread += [file.name for file in copies]
-            if len(files) == count:
-                raise InputError("the folder has no data file; for other endings, give --format")
+            data_files, others = _folder_files(path, options)
+        files += data_files
+        unread += others
     if not files:
         raise InputError("the list of files is empty")
+    return files, unread
+
+
+def _folder_files(folder: Path, options: Options) -> tuple[list[Path], list[str]]:
+    """The data files of a folder, and the names of its other entries."""
+    files = []
+    unread = []
+    for entry in sorted(folder.iterdir(), key=lambda entry: natural_order(entry.name)):
+        if entry.name.startswith((".", "~$")):  # hidden files, and Excel's locks
+            continue
+        readable = options.format or _unpacked_name(entry).suffix.lower() in _FORMATS
+        if readable and not entry.is_dir() and not _NOT_DATA.fullmatch(entry.name):
+            files.append(entry)
+        else:
+            unread.append(entry.name)
+    # A Parquet file that lies beside other data files is usually a copy of one of them.
+    copies = [file for file in files if file.suffix.lower() in _SUFFIXES["parquet"]]
+    if not options.format and len(copies) < len(files):
+        files = [file for file in files if file not in copies]
+        unread += [file.name for file in copies]
+    if not files:
+        raise InputError("the folder has no data file; for other endings, give --format")
     return files, unread
 
 
@@ -174,12 +191,13 @@ def _read(file: Path, options: Options) -> _Content:
     if kind == "parquet":
         return _Content(file, "table", {"": parquet_table(file)})
     if kind in ("npz", "mat"):
-        found = variable_sizes(file, kind)
+        all_sizes = variable_sizes(file, kind)
         named = items("features", options.features)
-        for role in ("label", "task", "group") if named else ():
-            named += items(role, getattr(options, role))
-        sizes = affordable(found, named)
-        too_large = tuple(name for name in found if name not in sizes)
+        if named:
+            for role in ("label", "task", "group"):
+                named += items(role, getattr(options, role))
+        sizes = affordable(all_sizes, named)
+        too_large = tuple(name for name in all_sizes if name not in sizes)
         return _Content(file, kind, sizes=sizes, too_large=too_large)
     if kind in ("text", "arff"):
         table = arff_table(text) if kind == "arff" else delimited_table(text, options)
@@ -201,8 +219,10 @@ def _combined(contents: dict[str, _Content], options: Options) -> PartialTasks:
         with within(content.path.name if len(contents) > 1 else None):
             variables = read_variables(content.path, content.kind, content.sizes)
             read = {variable.partition(".")[0] for variable in variables}
-            objects = [one for one in content.sizes if one not in read and one[:2] != "__"]
-            if content.kind == "mat" and objects and None in (options.features, options.label):
+            has_object = any(
+                stored not in read and not stored.startswith("__") for stored in content.sizes
+            )
+            if content.kind == "mat" and has_object and None in (options.features, options.label):
                 raise InputError(
                     "it holds a MATLAB object, such as a table or a string array, which cannot be "
                     "read and may be the labels or tasks; convert it with table2array or cellstr, "

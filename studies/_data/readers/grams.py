@@ -28,8 +28,9 @@ def load_grams(path: str | os.PathLike[str]) -> tuple[tuple[str, ...], list[NDAr
             raise InputError("Gram matrices are read from .npz, .npy and .mat files")
         reader = "mat" if kind == ".mat" else "npz"
         sizes = variable_sizes(file, reader)
-        # The bytes of a NumPy file are known and checked, and its values may be float32.
-        check_bytes((8 if reader == "mat" else 4) * sum(sizes.values()), MAX_ARRAY_BYTES)
+        # A NumPy file may hold float32, and its exact size has been checked already.
+        bytes_per_value = 8 if reader == "mat" else 4
+        check_bytes(bytes_per_value * sum(sizes.values()), MAX_ARRAY_BYTES)
         grams = _by_task(read_variables(file, reader, sizes))
         return tuple(grams), [_stack(name, gram, kind == ".mat") for name, gram in grams.items()]
 

@@ -28,28 +28,31 @@ def find_table(rows: Rows, options: Options) -> Table:
     """The table that `rows` hold."""
     if not rows:
         raise InputError("there are no rows of data")
-    numbers, cells = list(rows), list(rows.values())
-    shape = _TypicalRow(cells[len(cells) // 2 :][:_SAMPLE])
-    if len(shape.filled) == 1 and len(cells) > 1:
+    numbers = list(rows)
+    cells = list(rows.values())
+    # The lower half is sampled, because titles and headers stand at the top.
+    typical = _TypicalRow(cells[len(cells) // 2 :][:_SAMPLE])
+    if len(typical.filled) == 1 and len(cells) > 1:
         raise InputError(
             "most rows have a single field, but a label and a feature are needed; if an unusual "
             "character parts the fields, name it with --separator"
         )
-    start, header = _top(numbers, cells, shape, options)
+    start, header = _top(numbers, cells, typical, options)
     notes = [f"passed over {counted(start, 'title row')}"] if start else []
     if header is not None:
         start += 1
-    numbers, cells = numbers[start:], cells[start:]
+    numbers = numbers[start:]
+    cells = cells[start:]
     if not cells:
         raise InputError("there is a header, but there are no rows of data")
-    grid = _grid(numbers, cells, shape)
+    grid = _grid(numbers, cells, typical)
     _refuse_summary(numbers[-1], grid)
-    names = [""] * shape.width if header is None else _names(header, grid, shape)
+    names = [""] * typical.width if header is None else _names(header, grid, typical)
     aside = {i for i, name in enumerate(names) if not name and not any(grid[:, i])}
     if header is None:
         notes.append("no header")
     else:
-        for i in shape.filled:
+        for i in typical.filled:
             if not re.fullmatch(r"(Unnamed: 0(\.\d+)?)?", names[i]) or not _row_names(grid[:, i]):
                 break
             aside.add(i)
@@ -62,10 +65,12 @@ class _TypicalRow:
 
     def __init__(self, sample: list[list[str]]) -> None:
         self.width = Counter(map(len, sample)).most_common(1)[0][0]
-        typical = [row for row in sample if len(row) == self.width]
-        columns = list(enumerate(zip(*typical, strict=True)))
-        self.filled = [i for i, cells in columns if 2 * sum(map(bool, cells)) >= len(typical)]
-        self.numeric = [i for i, cells in columns if 2 * sum(map(is_value, cells)) >= len(typical)]
+        full_rows = [row for row in sample if len(row) == self.width]
+        columns = list(enumerate(zip(*full_rows, strict=True)))
+        self.filled = [i for i, cells in columns if 2 * sum(map(bool, cells)) >= len(full_rows)]
+        self.numeric = [
+            i for i, cells in columns if 2 * sum(map(is_value, cells)) >= len(full_rows)
+        ]
         self._words = {i: set(cells) - {""} for i, cells in columns if i not in self.numeric}
 
     def gaps(self, row: list[str]) -> list[int]:
@@ -73,42 +78,52 @@ class _TypicalRow:
         return [i for i in self.filled if i >= len(row) or not row[i]]
 
     def has_values(self, row: list[str]) -> bool:
-        """Whether `row` has numbers where data do, and not more names: Na can be sodium."""
+        """Whether `row` has values in the numeric columns, and at least as many as names.
+
+        A single value does not settle it: a header's Na, for sodium, reads as a missing value.
+        """
         values = sum(is_value(row[i]) for i in self.numeric if i < len(row))
         return values >= max(self._names(row), 1)
 
     def has_words(self, row: list[str]) -> bool:
-        """Whether `row` is spoilt data: it has a class of other rows, and at most one name."""
+        """Whether `row` is data with a faulty cell, and not a header.
+
+        It then shares a word with the other rows, and has at most one name where they have numbers.
+        """
         shared = any(row[i] in words for i, words in self._words.items() if i < len(row))
         return shared and self._names(row) < 2 and not set(map(bare, row)) & LABEL_NAMES
 
     def _names(self, row: list[str]) -> int:
+        """How many of the numeric columns hold a name in `row`."""
         cells = (row[i] for i in self.numeric if i < len(row))
         return sum(cell[:1].isalpha() and not is_value(cell) for cell in cells)
 
     def fits(self, row: list[str]) -> bool:
-        """Whether `row` spans the table, but for the cell above row names."""
+        """Whether `row` fills the table's columns. The first may be empty, as above row names."""
         return not any(row[self.width :]) and self.gaps(row) in ([], self.filled[:1])
 
 
 def _top(
-    numbers: list[int], cells: list[list[str]], shape: _TypicalRow, options: Options
+    numbers: list[int], cells: list[list[str]], typical: _TypicalRow, options: Options
 ) -> tuple[int, list[str] | None]:
     """The number of rows above the table, and its header if it has one."""
-    head = [_uncommented(row) for row in cells[: _SAMPLE if options.skip is None else 1]]
-    data = (i for i, row in enumerate(head) if shape.fits(row) and shape.has_values(row))
+    searched = _SAMPLE if options.skip is None else 1  # with --skip, the table starts at once
+    head = [_uncommented(row) for row in cells[:searched]]
+    data = (i for i, row in enumerate(head) if typical.fits(row) and typical.has_values(row))
     first = next(data, len(head))
     if options.header is not False:
-        worded = [i for i in range(first) if not shape.has_values(head[i])]
-        worded = [i for i in worded if options.header or not shape.has_words(head[i])]
-        fitting = [i for i in worded if shape.fits(head[i])]
-        nearly = [
+        worded = [i for i in range(first) if not typical.has_values(head[i])]
+        worded = [i for i in worded if options.header or not typical.has_words(head[i])]
+        fitting = [i for i in worded if typical.fits(head[i])]
+        nearly_fitting = [
             i
             for i in worded
-            if len(shape.gaps(head[i])) == 1 and 1 < sum(map(bool, head[i])) <= shape.width
+            if len(typical.gaps(head[i])) == 1 and 1 < sum(map(bool, head[i])) <= typical.width
         ]
-        if found := fitting[:1] or nearly[-1:]:
-            return found[0], head[found[0]]
+        if fitting:
+            return fitting[0], head[fitting[0]]
+        if nearly_fitting:
+            return nearly_fitting[-1], head[nearly_fitting[-1]]
         if first < len(head) and (
             options.header or _is_numeric_header(numbers[first], cells[first:], options)
         ):
@@ -117,7 +132,7 @@ def _top(
             return 0, head[0]
     start = 0
     most = min(first, len(cells) - 1) if options.skip is None else 0
-    while start < most and _is_title(cells[start]) and not shape.has_words(cells[start]):
+    while start < most and _is_title(cells[start]) and not typical.has_words(cells[start]):
         start += 1
     return start, None
 
@@ -136,37 +151,38 @@ def _is_title(row: list[str]) -> bool:
 
 def _is_numeric_header(number: int, cells: list[list[str]], options: Options) -> bool:
     """Whether the first of `cells` is a header although it has numbers, as in task,400,410,y."""
-    row, below = cells[0], cells[1:]
+    row, *below = cells
     words = {i: cell for i, cell in enumerate(row) if cell and not is_value(cell)}
     counts = {i: Counter(other[i] for other in below if i < len(other)) for i in words}
-    lone = [i for i, word in words.items() if word not in counts[i]]
-    asked = items("task", options.task) + items("label", options.label)
-    if any(bare(row[i]) in TASK_NAMES | LABEL_NAMES | set(map(bare, asked)) for i in lone):
+    unrepeated = [i for i, word in words.items() if word not in counts[i]]
+    given_names = items("task", options.task) + items("label", options.label)
+    column_names = TASK_NAMES | LABEL_NAMES | set(map(bare, given_names))
+    if any(bare(row[i]) in column_names for i in unrepeated):
         return True
     values = [cell for cell in row if is_value(cell)]
     counting = values == [str(i) for i in range(len(values))]
     if counting and not row[0] and below and below[0][0]:
-        return True
-    if len(below) >= _FEWEST_ROWS_FOR_DOUBT and (
-        (counting and len(values) > 2) or any(min(counts[i].values(), default=0) > 2 for i in lone)
-    ):
+        return True  # pandas writes ,0,1,2 above an index and unnamed columns
+    numbers_the_columns = counting and len(values) > 2
+    heads_repeated_words = any(min(counts[i].values(), default=0) > 2 for i in unrepeated)
+    if len(below) >= _FEWEST_ROWS_FOR_DOUBT and (numbers_the_columns or heads_repeated_words):
         raise InputError(
             f"row {number} could be a header or data; say which with --header or --no-header"
         )
     return False
 
 
-def _grid(numbers: list[int], cells: list[list[str]], shape: _TypicalRow) -> NDArray[np.object_]:
-    grid = np.full((len(cells), shape.width), "", dtype=object)
-    needed = max(shape.filled, default=0) + 1
+def _grid(numbers: list[int], cells: list[list[str]], typical: _TypicalRow) -> NDArray[np.object_]:
+    grid = np.full((len(cells), typical.width), "", dtype=object)
+    needed = max(typical.filled, default=0) + 1
     for i, row in enumerate(cells):
-        if len(row) < needed or any(row[shape.width :]):
+        if len(row) < needed or any(row[typical.width :]):
             raise InputError(
                 f"row {numbers[i]} has {counted(len(row), 'field')} where most rows have "
-                f"{shape.width}, beginning {row[0][:40]!r}; mend it, or see --separator, and "
+                f"{typical.width}, beginning {row[0][:40]!r}; mend it, or see --separator, and "
                 "--skip for rows above the table"
             )
-        grid[i, : len(row)] = row[: shape.width]
+        grid[i, : len(row)] = row[: typical.width]
     return grid
 
 
@@ -176,15 +192,15 @@ def _refuse_summary(number: int, grid: NDArray[np.object_]) -> None:
             raise InputError(f"row {number} ({cell!r}) looks like a summary, not data; delete it")
 
 
-def _names(header: list[str], grid: NDArray[np.object_], shape: _TypicalRow) -> list[str]:
-    if len(header) == shape.width - 1 and shape.gaps(header) == [shape.width - 1]:
+def _names(header: list[str], grid: NDArray[np.object_], typical: _TypicalRow) -> list[str]:
+    if len(header) == typical.width - 1 and typical.gaps(header) == [typical.width - 1]:
         # R's write.table leaves out the field above the row names.
         if len(set(grid[:, 0])) == len(grid) and _row_names(grid[:, 0]):
             return ["", *header]
-    elif not any(header[shape.width :]) and len(header) > max(shape.filled, default=0):
-        return (header + [""] * shape.width)[: shape.width]
+    elif not any(header[typical.width :]) and len(header) > max(typical.filled, default=0):
+        return (header + [""] * typical.width)[: typical.width]
     raise InputError(
-        f"the header has {counted(len(header), 'field')}, but the rows have {shape.width}; "
+        f"the header has {counted(len(header), 'field')}, but the rows have {typical.width}; "
         "mend it, or see --separator and --skip"
     )
 

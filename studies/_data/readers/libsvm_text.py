@@ -18,7 +18,10 @@ _SEVERAL_LABELS = re.compile(r"(?m)^[ \t]*\d+,\d")
 def is_libsvm(text: str) -> bool:
     """Whether the first line of data is a label and then only index:value pairs."""
     line = re.search(r"(?m)^[ \t]*[-+.\d][^\s#]*+[ \t]+[^\s#][^#\n]*", text[: 2**16])
-    return bool(line and all(re.match(r"(\d+|qid):[^:]*$", f) for f in line[0].split()[1:10]))
+    if line is None:
+        return False
+    first_pairs = line[0].split()[1:10]
+    return all(re.match(r"(\d+|qid):[^:]*$", pair) for pair in first_pairs)
 
 
 def libsvm_piece(texts: Mapping[str, str], options: Options) -> PartialTasks:
@@ -32,7 +35,9 @@ def libsvm_piece(texts: Mapping[str, str], options: Options) -> PartialTasks:
     with parsed_as("LIBSVM text"):
         streams = [io.BytesIO(text.encode()) for text in texts.values()]
         loaded = load_svmlight_files(streams, query_id=True, multilabel=several)
-    matrices, labels, qids = loaded[::3], loaded[1::3], loaded[2::3]
+    matrices = loaded[::3]
+    labels = loaded[1::3]
+    qids = loaded[2::3]
     width = matrices[0].shape[1]
     targets = sorted({label for y in labels for row in y for label in row}) if several else []
     if not all(label.is_integer() for label in targets):
@@ -40,7 +45,8 @@ def libsvm_piece(texts: Mapping[str, str], options: Options) -> PartialTasks:
     copies = max(len(targets), 1)
     check_sparse(sum(map(len, labels)) * copies, width, sum(X.nnz for X in matrices) * copies)
     kept = kept_features(options, width)
-    pieces, gaps = {}, options.skip_unlabelled
+    pieces = {}
+    gaps = options.skip_unlabelled
     ids = part_ids(texts, options.join)
     for name, task, X, y, qid in zip(texts, ids, matrices, labels, qids, strict=True):
         with within(name if len(texts) > 1 else None):
@@ -53,7 +59,8 @@ def libsvm_piece(texts: Mapping[str, str], options: Options) -> PartialTasks:
             if not several:
                 pieces[name] = PartialTasks.of(X[:, kept], y, task_ids, gaps=gaps, origin=origin)
                 continue
-            features, origin = X[:, kept], f"{origin}; a task for each label"
+            features = X[:, kept]
+            origin += "; a task for each label"
             signs = {
                 int(label): np.array([1 if label in row else -1 for row in y]) for label in targets
             }

@@ -33,13 +33,14 @@ def matlab_sizes(path: Path) -> dict[str, int]:
         with h5py.File(path, "r") as file:
             return {name: _size(node) for name, node in file.items() if not name.startswith("#")}
     listing = matlab.whosmat(str(path), appendmat=False)
-    sizes = {
-        name: (sum if kind == "sparse" else math.prod)(map(int, shape))
-        for name, shape, kind in listing
-    }
+    sizes = {}
+    for name, shape, kind in listing:
+        lengths = [int(length) for length in shape]
+        sizes[name] = sum(lengths) if kind == "sparse" else math.prod(lengths)
     if version == 1:
         for (name, shape, kind), size in zip(listing, _unpacked_bytes(path), strict=False):
-            if kind == "logical":  # which may be sparse, and else takes a byte for each value
+            # A logical matrix may be sparse without saying so. A dense one has a byte per value.
+            if kind == "logical":
                 sizes[name] = min(sizes[name], size + sum(map(int, shape)))
             sizes[name] = max(sizes[name], size // 8)
     return sizes
@@ -48,12 +49,14 @@ def matlab_sizes(path: Path) -> dict[str, int]:
 def _unpacked_bytes(path: Path) -> Iterator[int]:
     """The length of each variable of versions 5 to 7, which its tag gives even if compressed."""
     with path.open("rb") as file:
-        tag = struct.Struct("<II" if file.read(_HEADER_BYTES).endswith(b"IM") else ">II")
+        little_endian = file.read(_HEADER_BYTES).endswith(b"IM")
+        tag = struct.Struct("<II" if little_endian else ">II")
         while head := file.read(tag.size):
             kind, size = tag.unpack(head)
             end = file.tell() + size
             if kind == _COMPRESSED:
-                _, size = tag.unpack(zlib.decompressobj().decompress(file.read(2**12), tag.size))
+                inner_tag = zlib.decompressobj().decompress(file.read(2**12), tag.size)
+                _, size = tag.unpack(inner_tag)
             yield size
             file.seek(end)
 
@@ -127,15 +130,20 @@ def _value(node: Any) -> Any:
         return cells
     if node.attrs.get("MATLAB_class") == b"char":
         return np.array([row.astype("<u2").tobytes().decode("utf-16-le") for row in values])
-    return values["real"] + 1j * values["imag"] if values.dtype.names else values
+    if values.dtype.names:
+        return values["real"] + 1j * values["imag"]
+    return values
 
 
 def _struct(group: Any) -> NDArray[Any]:
     fields = {name: _value(node) for name, node in group.items()}
     # The fields of a struct array are arrays of references that have no class of their own.
-    many = bool(fields) and all("MATLAB_class" not in node.attrs for node in group.values())
-    shape = next(iter(fields.values())).shape if many else (1, 1)
+    is_array = bool(fields) and all("MATLAB_class" not in node.attrs for node in group.values())
+    shape = next(iter(fields.values())).shape if is_array else (1, 1)
     records = np.empty(shape, dtype=[(name, object) for name in fields])
     for name, value in fields.items():
-        records[name][... if many else (0, 0)] = value
+        if is_array:
+            records[name][...] = value
+        else:
+            records[name][0, 0] = value
     return records

@@ -36,11 +36,13 @@ def pages(X: Variable, axes: list[str]) -> list[NDArray[Any]]:
     elif X.ndim != 3 or not X.size:
         raise InputError(f"--axes needs an array with three axes, but the shape is {X.shape}")
     matrices = X if isinstance(X, list) else np.moveaxis(X, page, 0)
-    return [M if axes.index("rows") < axes.index("features") else M.T for M in matrices]
+    if axes.index("rows") < axes.index("features"):
+        return list(matrices)
+    return [matrix.T for matrix in matrices]
 
 
 def class_pages(X: Variable, axes: list[str], task: Any) -> PartialTasks:
-    """One task whose labels number the pages from 1. The layout, not chance, sets their counts."""
+    """One task whose labels number the pages from 1. The class counts are fixed, not drawn."""
     matrices = pages(X, axes)
     if len({matrix.shape[1] for matrix in matrices}) > 1:
         raise InputError(f"with --axes {','.join(axes)} the classes differ in their features")

@@ -49,7 +49,11 @@ def check_xlsx(archive: zipfile.ZipFile, sheets: Collection[str]) -> None:
 
 
 def _column(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
+    """The number of a column from its letters: A is 1, and AA is 27."""
+    number = 0
+    for letter in letters:
+        number = 26 * number + letter - ord("A") + 1
+    return number
 
 
 def check_ods(archive: zipfile.ZipFile) -> None:
@@ -60,13 +64,16 @@ def check_ods(archive: zipfile.ZipFile) -> None:
     with archive.open("content.xml") as part:
         for _, node in ElementTree.iterparse(part):
             if node.tag == f"{_ODS}table-row":
-                height, column = int(node.get(f"{_ODS}number-rows-repeated", 1)), 0
+                height = int(node.get(f"{_ODS}number-rows-repeated", 1))
+                column = 0
                 row += height
                 for cell in node:
                     width = int(cell.get(f"{_ODS}number-columns-repeated", 1))
                     column += width
                     if any(key.endswith("}value-type") for key in cell.attrib):
-                        rows, columns, filled = row, max(columns, column), filled + width * height
+                        rows = row
+                        columns = max(columns, column)
+                        filled += width * height
                 node.clear()
             elif node.tag == f"{_ODS}table":
                 check_extent(node.get(f"{_ODS}name", ""), rows, columns, filled)

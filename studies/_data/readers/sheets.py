@@ -30,12 +30,12 @@ def sheet_tables(path: Path, options: Options) -> dict[str, Table]:
         book = stack.enter_context(CalamineWorkbook.from_filelike(file))
         names = book.sheet_names
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        asked = [_sheet(item, names) for item in items("sheet", options.sheet, names)]
+        requested = [_sheet(item, names) for item in items("sheet", options.sheet, names)]
         if archive:
-            check_xlsx(archive, asked or shown)
-        values = {name: _values(book.get_sheet_by_name(name)) for name in asked or shown}
+            check_xlsx(archive, requested or shown)
+        values = {name: _values(book.get_sheet_by_name(name)) for name in requested or shown}
     sheets = {name: _rows(cells, options) for name, cells in values.items()}
-    chosen = asked or [name for name in shown if _has_data(sheets[name])]
+    chosen = requested or [name for name in shown if _has_data(sheets[name])]
     hidden = [name for name in names if name not in shown + chosen]
     if hidden and not chosen:
         raise InputError(
@@ -65,10 +65,13 @@ def _values(sheet: Any) -> list[list[Any]]:
 
 
 def _sheet(item: str, names: list[str]) -> str:
-    found = matches(item, names) or [i for i in range(len(names)) if item == str(i + 1)]
-    if not found:
-        raise InputError(f"--sheet: there is no sheet {item!r}; the sheets are {listed(names)}")
-    return names[found[0]]
+    """The sheet with this name or, failing that, at this position from 1."""
+    if positions := matches(item, names):
+        return names[positions[0]]
+    for position, name in enumerate(names, 1):
+        if item == str(position):
+            return name
+    raise InputError(f"--sheet: there is no sheet {item!r}; the sheets are {listed(names)}")
 
 
 def _rows(values: list[list[Any]], options: Options) -> Rows:

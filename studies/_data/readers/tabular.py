@@ -23,7 +23,7 @@ def tables_tasks(tables: Mapping[str, Table], options: Options) -> Tasks:
 
 
 def tables_piece(tables: Mapping[str, Table], options: Options) -> PartialTasks:
-    """The same, with any unlabelled rows still in."""
+    """As `tables_tasks`, but rows without a label are still there."""
     pieces = {}
     first: tuple[str, Table, Roles] | None = None
     for (name, table), task in zip(tables.items(), part_ids(tables, options.join), strict=True):
@@ -42,21 +42,22 @@ def _aligned(
 
     A single label that the user has `named` by position may be called differently in each table.
     """
-    for what in ("labels", "features"):
-        ours = [table.names[column].casefold() for column in getattr(chosen, what)]
-        theirs = [first.names[column].casefold() for column in getattr(wanted, what)]
-        if ours == theirs or (what == "labels" and named and len(ours) == len(theirs) == 1):
+    for role in ("labels", "features"):
+        names = [table.names[column].casefold() for column in getattr(chosen, role)]
+        first_names = [first.names[column].casefold() for column in getattr(wanted, role)]
+        one_named_label = role == "labels" and named and len(names) == len(first_names) == 1
+        if names == first_names or one_named_label:
             continue
-        if sorted(ours) != sorted(theirs) or len(set(ours)) < len(ours):
-            only = listed(sorted(set(ours) ^ set(theirs) - {""}))
+        if sorted(names) != sorted(first_names) or len(set(names)) < len(names):
+            only = listed(sorted(set(names) ^ set(first_names) - {""}))
             raise InputError(
-                f"its {what} are not those of {first_name} ({len(ours)} and {len(theirs)} columns; "
-                f"in only one of them: {only}); name the columns alike, choose with "
-                f"--{what.replace('labels', 'label')}, or read fewer files, or fewer sheets with "
+                f"its {role} are not those of {first_name} ({len(names)} and {len(first_names)} "
+                f"columns; in only one of them: {only}); name the columns alike, choose with "
+                f"--{role.replace('labels', 'label')}, or read fewer files, or fewer sheets with "
                 "--sheet"
             )
-        by_name = dict(zip(ours, getattr(chosen, what), strict=True))
-        order: dict[str, Any] = {what: [by_name[name] for name in theirs]}
+        by_name = dict(zip(names, getattr(chosen, role), strict=True))
+        order: dict[str, Any] = {role: [by_name[name] for name in first_names]}
         chosen = dataclasses.replace(chosen, **order)
     return chosen
 
@@ -74,10 +75,10 @@ def _table_piece(table: Table, chosen: Roles, task: Any, options: Options) -> Pa
     labels = [cells.label(column, gaps=gaps) for column in chosen.labels]
     origin = "; ".join([chosen.note, *table.notes, *dict.fromkeys(cells.notes)])
     named = [column for column in (chosen.task, chosen.group) if column is not None]
-    seen = id_columns(table, skip=chosen.labels + named, features=chosen.features)
+    id_like = id_columns(table, skip=chosen.labels + named, features=chosen.features)
     pieces = [
         PartialTasks.of(X, y, ids, groups=groups, gaps=gaps, origin=origin).replace(
-            id_columns=seen, label_name=table.names[column] or None
+            id_columns=id_like, label_name=table.names[column] or None
         )
         for column, y in zip(chosen.labels, labels, strict=True)
     ]

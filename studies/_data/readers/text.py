@@ -20,7 +20,8 @@ from .layout import Rows, find_table
 
 COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
-_SEPARATORS = "\t;,|"  # before the comma come those beside which it can be a decimal mark
+# Tab and semicolon are tried first, because a comma in such a file may be a decimal mark.
+_SEPARATORS = "\t;,|"
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _SAMPLE = 200
 
@@ -41,7 +42,7 @@ def read_text(path: Path, encoding: str) -> str:
 
 
 def delimited_table(text: str, options: Options) -> Table:
-    """The table in text whose fields are parted by one character, or by runs of spaces."""
+    """The table in text whose fields are separated by one character, or by runs of spaces."""
     skip = options.skip or 0
     lines = text.split("\n")[skip:]
     separator = _separator(lines) if options.separator is None else _given(options.separator)
@@ -52,7 +53,8 @@ def delimited_table(text: str, options: Options) -> Table:
     number = skip + 1
     try:
         for fields in reader:
-            if any(cells := list(map(str.strip, fields))):
+            cells = [field.strip() for field in fields]
+            if any(cells):
                 rows[number] = cells
             number = skip + reader.line_num + 1
     except csv.Error as error:
@@ -68,9 +70,9 @@ def _given(separator: str) -> str:
 
 
 def _separator(lines: list[str]) -> str:
-    """The first separator that most lines have outside quotes, leaving room for a title."""
+    """The first separator that most lines have outside quotes; otherwise the space."""
     sample = [re.sub(r'"[^"]*"', "x", line) for line in islice(filter(str.strip, lines), _SAMPLE)]
-    sample = sample[len(sample) // 2 :]
+    sample = sample[len(sample) // 2 :]  # titles stand in the upper half
     for separator in _SEPARATORS:
         if 2 * sum(separator in line.strip() for line in sample) > len(sample):
             return separator

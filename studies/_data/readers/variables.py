@@ -39,8 +39,10 @@ def variables_piece(variables: dict[str, Variable], options: Options, task: Any)
     if options.group is not None and not _are_positions("group", options.group, variables):
         return _grouped(variables, options, task)
     by_column = _are_positions("features", options.features, variables)
-    naming = dataclasses.replace(options, features=None) if by_column else options
-    columns = options if by_column else dataclasses.replace(options, features=None)
+    # --features either names variables or picks columns. The other step must not see it.
+    without_features = dataclasses.replace(options, features=None)
+    naming = without_features if by_column else options
+    columns = options if by_column else without_features
     axes = axis_names(options.axes)
     if "classes" in axes:
         piece = _classes(variables, naming, axes, task)
@@ -68,7 +70,8 @@ def _grouped(variables: dict[str, Variable], options: Options, task: Any) -> Par
     rows = piece.tasks.rows
     if len(groups) not in (len(rows), rows.max() + 1):
         raise InputError(f"--group: {listed(names)} has {len(groups):,} ids for {len(rows):,} rows")
-    groups = groups if len(groups) == len(rows) else groups[rows]
+    if len(groups) != len(rows):
+        groups = groups[rows]
     return piece.replace(groups=groups).noted(f"groups: {listed(names)}")
 
 
@@ -101,26 +104,30 @@ def _labelled(
 ) -> PartialTasks:
     """Features and labels in variables of their own."""
     x_names, y_names, task_names = _roles(variables, options)
-    halves = len({_part(name) for name in x_names} - {""}) == len(x_names)
-    parts = [task] * len(x_names)
-    if len(x_names) > 1 and not halves and not options.join:
-        parts = part_ids([_MARKED.sub("", name) or name for name in x_names], join=False)
+    # Training and test parts belong to one task. Other variables of features are a task each.
+    are_parts = len({_part(name) for name in x_names} - {""}) == len(x_names)
+    tasks = [task] * len(x_names)
+    if len(x_names) > 1 and not are_parts and not options.join:
+        tasks = part_ids([_MARKED.sub("", name) or name for name in x_names], join=False)
     pieces = {}
     for number, (x_name, y_name) in enumerate(zip(x_names, y_names, strict=True)):
         with within(f"{x_name} and {y_name}"):
             ids = _dense(variables[task_names[number]]) if task_names else None
-            X, y = variables[x_name], _dense(variables[y_name])
+            X = variables[x_name]
+            y = _dense(variables[y_name])
             if axes:
                 X = pages(X, axes)
                 if not isinstance(y, list):
-                    y = list(np.atleast_2d(y if axes.index("tasks") < axes.index("rows") else y.T))
-            pieces[x_name] = _piece(X, y, ids, parts[number], options.skip_unlabelled)
+                    tasks_first = axes.index("tasks") < axes.index("rows")
+                    y = list(np.atleast_2d(y if tasks_first else y.T))
+            pieces[x_name] = _piece(X, y, ids, tasks[number], options.skip_unlabelled)
     notes = [f"features: {listed(x_names)}", f"label: {listed(y_names)}"]
     if task_names:
         notes.append(f"tasks: {listed(task_names)}")
-    notes += _unread(variables, x_names + y_names + task_names)
+    used = x_names + y_names + task_names
+    notes += _unread(variables, used)
     piece = union(pieces, origin="; ".join(notes))
-    others = {n: v for n, v in variables.items() if n not in x_names + y_names + task_names}
+    others = {name: variable for name, variable in variables.items() if name not in used}
     return piece.replace(
         label_name=", ".join(y_names), id_columns=_id_variables(others, piece.tasks.rows)
     )
@@ -134,7 +141,8 @@ def _id_variables(variables: dict[str, Variable], rows: NDArray[np.int64]) -> tu
         if blocks and all(np.squeeze(b).ndim == 1 and b.dtype.kind in "iufU" for b in blocks):
             vector = np.concatenate([block.ravel() for block in blocks])
             if len(vector) in (len(rows), rows.max() + 1):
-                vector = vector if len(vector) == len(rows) else vector[rows]
+                if len(vector) != len(rows):
+                    vector = vector[rows]
                 vectors[name] = vector.astype(object) if vector.dtype.kind == "U" else vector
     return id_columns(Table([*vectors], [*vectors.values()], range(len(rows))), skip=())
 
@@ -147,9 +155,9 @@ def _roles(
     parts = {_part(name) for names in named.values() for name in names} - {""}
     taken = {name for names in named.values() for name in names}
     free = [name for name in variables if name not in taken]
-    x_names, y_names, task_names = (
-        names or _usual(role, free, parts) for role, names in named.items()
-    )
+    x_names = named["features"] or _usual("features", free, parts)
+    y_names = named["label"] or _usual("label", free, parts)
+    task_names = named["task"] or _usual("task", free, parts)
     free = [name for name in free if name not in x_names + y_names + task_names]
     if not x_names and not y_names:
         x_names, y_names = _marked_pairs(free)
@@ -172,9 +180,12 @@ def _roles(
 def _marked_pairs(free: list[str]) -> tuple[list[str], list[str]]:
     """Variables that come in pairs, such as X1 and y1, or X_north and y_north."""
     marked = [name for name in free if _MARKED.match(name)]
-    xs, ys = ({name[1:]: name for name in marked if name[0] in axis} for axis in ("Xx", "Yy"))
-    marks = sorted(xs, key=natural_order) if xs.keys() == ys.keys() else []
-    return [xs[mark] for mark in marks], [ys[mark] for mark in marks]
+    features = {name[1:]: name for name in marked if name[0] in "Xx"}
+    labels = {name[1:]: name for name in marked if name[0] in "Yy"}
+    if features.keys() != labels.keys():
+        return [], []
+    endings = sorted(features, key=natural_order)
+    return [features[ending] for ending in endings], [labels[ending] for ending in endings]
 
 
 def _no_labels(name: str, X: Variable) -> InputError:
@@ -213,17 +224,20 @@ def _named(role: str, option: Names, variables: dict[str, Variable]) -> list[str
     known = list(variables)
     names = []
     for name in items(role, option, known):
-        if len(found := matches(name, known)) != 1:
+        positions = matches(name, known)
+        if len(positions) != 1:
             raise InputError(f"--{role}: no variable {name!r}; there are {listed(known)}")
-        if known[found[0]] in names:
+        variable = known[positions[0]]
+        if variable in names:
             raise InputError(f"--{role}: {name!r} is given twice")
-        names.append(known[found[0]])
+        names.append(variable)
     return names
 
 
 def _part(name: str) -> str:
-    found = _PART.search(bare(name))
-    return found[1] if found else ""
+    """Which of train, val and test the name says; "" if none."""
+    match = _PART.search(bare(name))
+    return match[1] if match else ""
 
 
 def _usual(role: str, free: list[str], parts: set[str]) -> list[str]:
@@ -234,20 +248,19 @@ def _usual(role: str, free: list[str], parts: set[str]) -> list[str]:
         if _PART.sub("", bare(name.rpartition(".")[2])) in _USUAL_NAMES[role]
         and (not parts or _part(name) in parts)
     ]
-    found = [_part(name) for name in names]
-    if len(names) > 1 and ("" in found or len(set(found)) < len(names)):
+    their_parts = [_part(name) for name in names]
+    if len(names) > 1 and ("" in their_parts or len(set(their_parts)) < len(names)):
         raise InputError(f"any of {listed(names)} could be the {role}; choose with --{role}")
     return sorted(names, key=lambda name: _PARTS.index(_part(name)))
 
 
 def _by_shape(role: str, free: list[str], variables: dict[str, Variable]) -> list[str]:
     """The only matrix for the features, or the only vector for the label."""
-    shapes = {name: _blocks(variables[name]) for name in free}
-    axes = {
-        name: max((sum(n > 1 for n in block.shape) for block in blocks), default=0)
-        for name, blocks in shapes.items()
-    }
-    names = [name for name in free if min(axes[name], 2) == (2 if role == "features" else 1)]
+    axes = {name: max(map(_long_axes, _blocks(variables[name])), default=0) for name in free}
+    if role == "features":
+        names = [name for name in free if axes[name] >= 2]
+    else:
+        names = [name for name in free if axes[name] == 1]
     if not any(axes.values()):
         raise InputError(f"no variable is left for the {role} among {listed(variables)}")
     if len(names) != 1:
@@ -256,6 +269,11 @@ def _by_shape(role: str, free: list[str], variables: dict[str, Variable]) -> lis
             f"{listed(name for name in free if axes[name])}"
         )
     return names
+
+
+def _long_axes(array: NDArray[Any]) -> int:
+    """The number of axes longer than 1. MATLAB stores a vector as a matrix with one such axis."""
+    return sum(length > 1 for length in array.shape)
 
 
 def _blocks(variable: Variable) -> list[NDArray[Any]]:
@@ -282,7 +300,7 @@ def _piece(X: Variable, y: Variable, ids: Variable | None, task: Any, gaps: bool
         X, y = list(X), list(y)
     if isinstance(X, list) or isinstance(y, list):
         return _cells(_blocks(X), _blocks(y), ids, gaps)
-    if sum(length > 1 for length in y.shape) < 2:
+    if _long_axes(y) < 2:
         [X] = _examples_in_rows([X], [y.size])
         ids = np.full(y.size, task) if ids is None else _task_ids(ids, y.size)
         return PartialTasks.of(X, _vector(y), ids, gaps=gaps)
@@ -329,7 +347,7 @@ def _cells(
 
 
 def _vector(values: NDArray[Any]) -> NDArray[Any]:
-    if sum(length > 1 for length in values.shape) > 1:
+    if _long_axes(values) > 1:
         raise InputError(f"labels and task ids must be vectors, not of shape {values.shape}")
     # MATLAB pads the rows of a character matrix with spaces.
     return np.char.rstrip(values.ravel()) if values.dtype.kind == "U" else values.ravel()
@@ -338,11 +356,13 @@ def _vector(values: NDArray[Any]) -> NDArray[Any]:
 def _examples_in_rows(Xs: list[NDArray[Any]], sizes: list[int]) -> list[NDArray[Any]]:
     """Transpose the matrices if only their columns match the labels in number."""
     Xs = [X[:, None] if X.ndim == 1 else X for X in Xs]
-    in_rows, in_columns = (
-        all(X.ndim == 2 and X.shape[axis] == size for X, size in zip(Xs, sizes, strict=True))
-        for axis in (0, 1)
-    )
-    return [X.T for X in Xs] if in_columns and not in_rows else Xs
+
+    def examples_along(axis: int) -> bool:
+        return all(X.ndim == 2 and X.shape[axis] == size for X, size in zip(Xs, sizes, strict=True))
+
+    if examples_along(1) and not examples_along(0):
+        return [X.T for X in Xs]
+    return Xs
 
 
 def _task_ids(ids: NDArray[Any], count: int) -> NDArray[Any]:
@@ -352,7 +372,9 @@ def _task_ids(ids: NDArray[Any], count: int) -> NDArray[Any]:
         return ids
     if ids.dtype.kind in "iuf" and ids.size and ids[0] in (0, 1) and np.isfinite(ids).all():
         starts = ids.astype(np.float64) - ids[0]
-        sizes = np.diff(starts if starts[-1] == count else np.append(starts, count))
+        if starts[-1] != count:
+            starts = np.append(starts, count)
+        sizes = np.diff(starts)
         if (sizes > 0).all() and not (sizes % 1).any():
             return np.repeat(np.arange(1, len(sizes) + 1), sizes.astype(int))
     raise InputError(
