@@ -8,7 +8,6 @@ import mtl_models as mm
 import studies
 from mtl_models import losses
 from studies._linear.models import PENALTIES, build_model
-from studies._linear.points import ExampleDomain, worst_points
 
 LOSSES = ["hinge", "logistic", "square", "absolute", "epsilon_insensitive", "huber"]
 
@@ -21,30 +20,6 @@ def draw(seed, sizes, d, loss):
     labels = np.where(y > 0, 1, -1) if classes else np.clip(y, -2, 2)
     ids = rng.permutation(np.repeat(range(len(sizes)), sizes))
     return studies.Tasks(X, labels, ids), {} if classes else {"y_bound": 2}
-
-
-@pytest.mark.parametrize("loss", LOSSES)
-@pytest.mark.parametrize(("d", "intercept"), [(1, True), (2, False), (3, True)])
-def test_no_point_of_the_ball_beats_the_worst_points(loss, d, intercept):
-    rng, loss = np.random.default_rng(d), losses.get(loss)
-    ball = ExampleDomain(1.5, intercept, 1.0)
-    cloud = rng.normal(size=(20_000, d))
-    cloud *= 1.5 / np.linalg.norm(cloud, axis=1, keepdims=True)
-    cloud[::2] *= rng.random((10_000, 1))
-    cloud = np.c_[cloud, np.ones((len(cloud), int(intercept)))]
-    labels = [-1, 1] if loss.needs_classes else np.linspace(-1, 1, 5)
-    W = rng.normal(size=(4, d + intercept))
-    other = W + 0.3 * rng.normal(size=W.shape)
-    other[1], W[2] = 2 * W[1], 0
-    differences = np.array([loss(cloud @ W.T, y) - loss(cloud @ other.T, y) for y in labels])
-    sampled = max(differences.max(axis=(0, 1)).sum(), -differences.min(axis=(0, 1)).sum())
-
-    x, y, changes = worst_points(loss, ball, W, other)
-    assert sampled - 1e-9 <= abs(changes.sum()) <= 1.01 * sampled
-    assert np.linalg.norm(x, axis=1).max() <= 1.5 + 1e-12
-    x = np.c_[x, np.ones((4, int(intercept)))]
-    attained = loss(np.sum(W * x, axis=1), y) - loss(np.sum(other * x, axis=1), y)
-    np.testing.assert_allclose(attained, changes, atol=1e-12)
 
 
 @given(

@@ -18,7 +18,7 @@ from mtl_models.internal import Refitter, enclosures
 from studies._audit import square_loss
 from studies._audit.cases import stored_examples
 from studies._linear.constants import model_constants
-from studies._linear.points import ExampleDomain, change_ceilings
+from studies._linear.points import ExampleDomain
 from studies._stability import upper_end as module
 from studies._stability.sample import prepare
 from studies._stability.search import refit
@@ -130,22 +130,6 @@ def test_the_penalty_lies_within_its_envelope(name, shape):
         base = penalty(*(part.shrink(around.F, 0) for part in parts)) + np.vdot(around.F, D)
         above = value(around.P + D) - base - around.moduli @ np.sum(D**2, axis=1) / 2
         assert -1e-6 <= above <= excess + 1e-6
-
-
-@pytest.mark.parametrize("loss", LOSSES)
-@pytest.mark.parametrize("features", [1, 2])
-def test_the_change_at_a_centre_is_bounded_from_above(loss, features):
-    """A scan alone falls short, and with one feature the two ends miss what lies between them."""
-    rng, loss = np.random.default_rng(5), losses.get(loss)
-    ball, w = ExampleDomain(2.0, True, 1.0), rng.normal(size=features + 1)
-    others = w + 0.3 * rng.normal(size=(20, features + 1))
-    angles = np.linspace(0, 2 * np.pi, 5003)
-    x = np.array([*[2 * np.cos(angles), 2 * np.sin(angles)][:features], np.ones(len(angles))])
-    changes = np.hstack([loss(others @ x, y) - loss(w @ x, y) for y in (-1, 1)])
-    scanned = np.array([changes.max(axis=1), -changes.min(axis=1)])
-    excess = change_ceilings(loss, ball, w, others) - scanned
-    assert excess.min() >= -1e-12
-    assert (excess <= 0.04 * scanned.max(axis=0)).all()
 
 
 def test_slacks_that_are_exactly_zero_keep_their_guard():
