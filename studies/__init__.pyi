@@ -15,6 +15,7 @@ from ._certify.records import (
     DeltaSplit as DeltaSplit,
     Errors as Errors,
     Gain as Gain,
+    GridSetting as GridSetting,
     Histogram as Histogram,
     MarginPoint as MarginPoint,
     NewTask as NewTask,
@@ -22,7 +23,7 @@ from ._certify.records import (
     Skipped as Skipped,
     TaskBound as TaskBound,
 )
-from ._certify.report.result import CertifyResult as CertifyResult, GridSetting as GridSetting
+from ._certify.report.result import CertifyResult as CertifyResult
 from ._certify.run import certify as certify
 from ._certify.saved import load_model as load_model
 from ._check.result import CheckPoint as CheckPoint, CheckResult as CheckResult

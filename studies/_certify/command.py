@@ -13,7 +13,7 @@ from .._core import options as shared
 from .._core.options import Numbers, Settings, input_paths
 from .._data.options import Source, data_options
 from .._linear.options import linear_arguments, linear_options
-from . import protocols, tuners as tuning
+from . import protocols, risks, tuners
 from .proofs.families import NAMES
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def _grid(ctx: click.Context, param: click.Parameter, axes: tuple[str, ...]) -> 
 @data_options
 @click.option(
     "--risk",
-    type=click.Choice(["error", "balanced-error", "auc", "mse", "mae"]),
+    type=click.Choice(risks.NAMES),
     help="What to bound; for auc it is 1 - AUC.  [default: error, or mse]",
 )
 @click.option(
@@ -80,8 +80,9 @@ def _grid(ctx: click.Context, param: click.Parameter, axes: tuple[str, ...]) -> 
 )
 @click.option(
     "--tune",
-    type=click.Choice([*tuning.NAMES, "none"]),
-    help="Choose the settings for this.  [default: accuracy, if no model or setting is named]",
+    type=click.Choice(tuners.NAMES),
+    help="Tune the model for accuracy, or for the least Rademacher or stability bound.  "
+    "[default: accuracy, if no model or setting is named]",
 )
 @click.option("--per-task", is_flag=True, help="Also bound every task at once.")
 @click.option(
@@ -193,18 +194,23 @@ def _trained(
     **options: Any,
 ) -> "CertifyResult":
     from .learners.choice import named_model
-    from .plan import REGRESSION_RISKS
+    from .plan import Call
     from .run import certify
 
     cuts = any(source.options.get(name) for name in ("per_class", "balance", "rows"))
     tasks = source.load(scale=False, deal=cuts)
-    linear, risk, estimator = linear_arguments(options, tasks.names), options["risk"], None
+    linear = linear_arguments(options, tasks.names)
+    estimator = None
     if model is not None or settings or kernels or linear:
-        ranged = options["y_bound"] is not None or options["y_range"] is not None
-        regression = ranged if risk is None else risk in REGRESSION_RISKS
-        kind = {"regression": regression, "classes": bool(risk) and not regression}
+        call = Call(**options)
         estimator = named_model(
-            tasks, model, settings, kernels=kernels, tune=options["tune"], **kind, **linear
+            tasks,
+            model,
+            settings,
+            kernels=kernels,
+            asked_for=call.asked_for,
+            tune=call.tune,
+            **linear,
         )
     scale = source.options.get("scale")
     if scale is None and kernels == () and getattr(estimator, "kernels", None):
@@ -215,23 +221,20 @@ def _trained(
 def _predicted(
     context: click.Context, source: Source, column: str, options: dict[str, Any]
 ) -> "CertifyResult":
-    from .plan import declared_range
+    from .plan import Call
     from .pretrained.predictions_file import certify_file
 
-    applicable = ("risk", "per_task", "against", "delta", "choices", "independent_rows", "positive")
-    kept = {name: options.pop(name) for name in applicable}
-    y_range = declared_range(options.pop("y_range"), options.pop("y_bound"))
-    if options.pop("fixed_class_counts"):
-        kept["risk"] = kept["risk"] or "balanced-error"
-        if kept["risk"] not in ("balanced-error", "auc"):
-            raise click.UsageError(
-                "rows that were chosen by class bound only balanced-error or auc"
-            )
+    # The plan refuses the options of training. Those that name a model are the command's own.
+    of_the_call = {field.name for field in dataclasses.fields(Call)}
     for option in context.command.params:
         name = str(option.name)
         given = context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE
-        if given and name in options and name not in ("jobs", "seed"):
+        if given and name in options and name not in of_the_call:
             raise click.UsageError(
                 f"with --predictions nothing is trained, so {option.opts[0]} does not apply"
             )
-    return certify_file(source, column, y_range=y_range, **kept)
+    chosen = {name: value for name, value in options.items() if name in of_the_call}
+    call = Call(
+        **chosen | {"predictions": column, "seed": source.seed, "grid": options["grid"] or None}
+    )
+    return certify_file(source, call)

@@ -1,261 +1,513 @@
-"""What a call of `certify` asks, and the refusal of what no proof covers."""
+"""From the options of a call to its `Plan`: the defaults, and every refusal of a combination."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from numbers import Real
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-import numpy as np
-from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
-
-from mtl_models import IndependentMKL, OneAgainstRest, losses
-from mtl_models.internal import KernelEstimator, LinearMultiTask, is_precomputed, penalty_of
-from rademacher.checks import check_positive
+from rademacher.checks import check_count, check_positive, check_probability
 
 from .._core.errors import InputError
 from .._data import Tasks
 from .._data.cuts import DEALT
-from . import protocols, tuners as tuning
-from .learners.per_task import gives_scores, last_step, takes_tasks
-from .learners.trainer import is_ours
-from .rows.scored import BY_CLASS, Measure, check_range
+from . import risks
+from .coverage import Feature, Step, first_uncovered, refuse_uncovered
+from .records import Assumption
+from .risks.base import Risk
+from .risks.regression import RegressionRisk, check_range
+from .rows.sampling import members, sampling_assumptions
 
-REGRESSION_RISKS = ("mse", "mae")
-RIVALS = ("independent", "constant")
 HOLDOUT, SET_ASIDE = 0.3, 0.1
-_FOR_EACH_TASK = ("omega", "adjacency")
+RIVALS = ("independent", "constant")
+
+# The options that mean something when nothing is trained.
+_FOR_PREDICTIONS = (
+    "predictions",
+    "risk",
+    "y_range",
+    "y_bound",
+    "against",
+    "per_task",
+    "positive",
+    "fixed_class_counts",
+    "independent_rows",
+    "delta",
+    "choices",
+    "seed",
+    "jobs",
+)
+# The options that a report of `certify` records, in the order of its call.
+_RECORDED = (
+    "delta",
+    "holdout",
+    "set_aside",
+    "scale",
+    "kappa",
+    "y_bound",
+    "choices",
+    "methods",
+    "fixed_class_counts",
+    "draws",
+    "risk",
+    "y_range",
+    "protocol",
+    "tune",
+    "per_task",
+    "against",
+    "new_tasks",
+    "independent_rows",
+    "positive",
+)
+_INSTEAD_OF_SETTING_ASIDE = {
+    "the scaling": "no --scale",
+    "the median width": "a width such as gaussian:1",
+    "kappa": "--kappa",
+}
 
 
-def usable(model: Any, risk: str | None) -> Any:
-    """An unfitted copy of a model that has a risk, with class weights if `risk` wants them."""
-    if not isinstance(model, BaseEstimator):
-        raise InputError(
-            f"certify trains a scikit-learn estimator or pipeline, not {type(model).__name__}; for "
-            "a model trained elsewhere use certify_predictions, certify_svc or certify_margins"
+@dataclass(frozen=True, kw_only=True)
+class Call:
+    """A call as the user made it. `studies.certify` describes each option."""
+
+    model: Any = None
+    risk: str | None = None
+    y_range: Any = None
+    protocol: str = "holdout"
+    tune: str | None = None
+    per_task: bool = False
+    against: Any = None
+    new_tasks: float | None = None
+    predictions: Any = None
+    delta: float = 0.05
+    holdout: float = HOLDOUT
+    grid: Mapping[str, Iterable[Any]] | None = None
+    choices: int = 1
+    methods: Sequence[str] | None = None
+    scale: bool | Literal["auto"] | None = None
+    kappa: float | None = None
+    y_bound: float | None = None
+    set_aside: float = SET_ASIDE
+    fixed_class_counts: bool = False
+    independent_rows: bool = False
+    positive: Any = None
+    draws: int = 10_000
+    seed: int = 0
+    jobs: int | None = None
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        check_probability("delta", self.delta)
+        check_count("choices", self.choices)
+        check_count("draws", self.draws, least=0)
+        check_count("seed", self.seed, least=0)
+        _check_share("holdout", self.holdout)
+        _check_share("set_aside", self.set_aside)
+        if self.new_tasks is not None:
+            _check_share("new_tasks", self.new_tasks)
+
+    @property
+    def label_range(self) -> tuple[float, float] | None:
+        """The declared range of the labels, however it was written."""
+        if self.y_bound is None:
+            return None if self.y_range is None else check_range(self.y_range)
+        if self.y_range is not None:
+            raise InputError("give y_range (--y-range) or y_bound (--y-bound), not both")
+        bound = check_positive("y_bound", self.y_bound)
+        return -bound, bound
+
+    @property
+    def asked_for(self) -> frozenset[Feature]:
+        """What the named risk, or else a declared range, says of the model to train."""
+        if self.risk is not None:
+            return risks.named(self.risk).features
+        if self.label_range is not None:
+            return frozenset({Feature.REGRESSION})
+        return frozenset()
+
+    @property
+    def names_no_setting(self) -> bool:
+        return self.model is None and not self.grid and self.kappa is None
+
+    @property
+    def scaling(self) -> bool | Literal["auto"]:
+        """A named model or kappa may refer to the units of the columns, which then stay."""
+        if self.scale is not None:
+            return self.scale
+        return "auto" if self.model is None and self.kappa is None else False
+
+    @property
+    def tuning(self) -> str:
+        if self.tune is not None:
+            return self.tune
+        return "accuracy" if self.names_no_setting else "none"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelTraits:
+    """What a plan must know of a model, as its `Learner` tells it.
+
+    Attributes
+    ----------
+    features : frozenset of Feature
+        Its kind, whether it is a classifier or a regression, and whether it has class weights.
+    usual_risk : str
+        What is bounded if no risk is named.
+    fitted_aside : tuple of str
+        What must be fitted on rows set aside before it is trained.
+    takes_tasks : bool
+        Whether one fit learns all tasks.
+    why_no_new_task : str or None
+        Why it cannot learn a task that was kept out.
+    """
+
+    name: str
+    features: frozenset[Feature]
+    usual_risk: str
+    fitted_aside: tuple[str, ...] = ()
+    gives_scores: bool = True
+    takes_tasks: bool = True
+    why_no_new_task: str | None = None
+
+    @property
+    def learns_tasks_apart(self) -> str:
+        """The `why_no_new_task` of a model that shares nothing."""
+        return (
+            f"a bound for a new task is for models with a shared part, and {self.name} learns "
+            "each task by itself"
         )
-    model = clone(model.estimator if isinstance(model, OneAgainstRest) else model)
-    last = last_step(model)
-    if not (is_classifier(model) or is_regressor(model)):
-        raise InputError(f"{type(last).__name__} has no labels, and so no risk to certify")
-    if isinstance(last, KernelEstimator) and is_precomputed(last):
-        raise InputError("for precomputed kernels, train the model and use certify_margins")
-    if isinstance(model, LinearMultiTask):
-        model.set_params(penalty=penalty_of(model))
-    if risk in BY_CLASS:
-        for name, value in last.get_params().items():
-            if name.rpartition("__")[2] == "class_weight" and value is None:
-                last.set_params(**{name: "balanced"})
-    return model
 
 
-def usual_risk(model: Any, by_class: bool) -> str:
-    """The error or the squared error; the absolute one for our linear models with another loss."""
-    if is_classifier(model):
-        return "balanced-error" if by_class else "error"
-    robust = isinstance(model, LinearMultiTask)
-    return "mae" if robust and not isinstance(losses.get(model.loss), losses.Square) else "mse"
+class Steps(NamedTuple):
+    """All that a call can choose from."""
+
+    protocols: Sequence[Step]
+    tuners: Sequence[Step]
+    families: Sequence[str]
 
 
-def declared_range(y_range: Any, y_bound: float | None) -> tuple[float, float] | None:
-    if y_bound is None:
-        return None if y_range is None else check_range(y_range)
-    if y_range is not None:
-        raise InputError("give y_range (--y-range) or y_bound (--y-bound), not both")
-    bound = check_positive("y_bound", y_bound)
-    return -bound, bound
+class _Share(NamedTuple):
+    """A value of ``--holdout``, as a `Step`."""
+
+    name: str
+    covers: frozenset[Feature]
 
 
-def check_name(option: str, name: Any, known: tuple[str, ...]) -> None:
+_SOME_HELD_OUT = _Share(str(HOLDOUT), frozenset(Feature))
+_NONE_HELD_OUT = _Share(
+    "0",
+    frozenset(
+        {
+            Feature.CLASSES,
+            Feature.REGRESSION,
+            Feature.BY_CLASS,
+            Feature.CLASS_WEIGHTS,
+            Feature.KERNEL_MODEL,
+            Feature.LINEAR_MODEL,
+            Feature.NOTHING_SET_ASIDE,
+            Feature.CHOSEN_SHARES,
+            Feature.CHOSEN_FAMILIES,
+        }
+    ),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """What a call will do. Its defaults are filled in, and some proof covers all of it.
+
+    Attributes
+    ----------
+    options : Call
+        The call, for the options that need no default.
+    families : tuple of str
+        The families of certificates that are asked for.
+    models : int
+        How many models the certified one is chosen from. Each is paid for.
+    tuner : str
+    any_kind : bool
+        Whether the tuner may also choose the kind of model.
+    fitted_aside : tuple of str
+        What is fitted on rows set aside. If there is nothing, no row is set aside.
+    assumptions : tuple of Assumption
+        What must be true of how the rows were drawn.
+    recorded : dict
+        The options as the report stores them.
+    """
+
+    call: Call
+    risk: Risk
+    families: tuple[str, ...]
+    models: int
+    tuner: str = "none"
+    any_kind: bool = False
+    fitted_aside: tuple[str, ...] = ()
+    assumptions: tuple[Assumption, ...] = ()
+    recorded: dict[str, Any] = field(default_factory=dict)
+
+
+def plan_training(tasks: Tasks, call: Call, models: Sequence[ModelTraits], steps: Steps) -> Plan:
+    """The plan for `models`, which are one model or the settings of a grid."""
+    by_class = call.fixed_class_counts or tasks.fixed_class_counts
+    families = chosen_families(call.methods, steps.families)
+    protocol = _named("protocol", call.protocol, steps.protocols)
+    tuner = _named("tune", call.tuning, steps.tuners)
+    risk = _risk_of_models(call, models, by_class)
+    _refuse_labels(tasks, risk)
+    if reason := next(_conflicts(tasks, call, risk, models[0]), None):
+        raise InputError(reason)
+
+    features = risk.features.union(*(model.features for model in models))
+    features |= _features_of_call(tasks, call, risk)
+    if families != tuple(steps.families):
+        features |= {Feature.CHOSEN_FAMILIES}
+    chosen = [("--protocol", protocol, steps.protocols), ("--tune", tuner, steps.tuners)]
+    if protocol.name == "holdout" and not call.holdout:
+        chosen.append(("--holdout", _NONE_HELD_OUT, [_SOME_HELD_OUT]))
+    for option, step, others in chosen:
+        refuse_uncovered(features, option, step, others)
+
+    with_groups = features | {Feature.GROUPS}
+    takes_groups = all(first_uncovered(with_groups, step) is None for _, step, _ in chosen)
+    assumptions = sampling_assumptions(
+        tasks,
+        members(tasks),
+        risk.by_class,
+        takes_groups=takes_groups and not risk.by_class,
+        independent_rows=call.independent_rows,
+    )
+    any_kind = (
+        call.names_no_setting
+        and tuner.name != "none"
+        and Feature.CHOSEN_FAMILIES not in features
+        and (protocol.name != "holdout" or bool(call.holdout and call.set_aside))
+    )
+    recorded = replace(
+        call,
+        scale=call.scaling,
+        tune=tuner.name,
+        methods=families,
+        fixed_class_counts=by_class,
+        per_task=bool(call.per_task),
+        y_range=None if call.y_range is None else call.label_range,
+    )
+    return Plan(
+        call=call,
+        risk=risk,
+        families=families,
+        models=len(models) * call.choices,
+        tuner=tuner.name,
+        any_kind=any_kind,
+        fitted_aside=_fitted_aside(call, [] if any_kind else models),
+        assumptions=tuple(assumptions),
+        recorded={name: getattr(recorded, name) for name in _RECORDED},
+    )
+
+
+def plan_predictions(call: Call, *, grouped: bool) -> Plan:
+    """The plan for a model's predictions on rows that it never saw."""
+    for option in fields(call):
+        if option.name not in _FOR_PREDICTIONS and getattr(call, option.name) != option.default:
+            flag = "--" + option.name.replace("_", "-")
+            raise InputError(
+                f"with predictions nothing is trained, so {option.name} ({flag}) does not apply"
+            )
+    usual = "error" if call.label_range is None else "mse"
+    risk = _risk(call, usual, call.fixed_class_counts)
+    if call.positive is not None and not risk.on_pairs:
+        raise InputError("positive (--positive) says what a high score means: it is for --risk auc")
+    if grouped and risk.by_class:
+        raise InputError(_GROUPS_AND_CLASSES)
+    label_range = call.label_range
+    recorded = {
+        "risk": risk.name,
+        "y_range": None if label_range is None else list(label_range),
+        "per_task": call.per_task,
+        "positive": call.positive,
+        "delta": call.delta,
+        "choices": call.choices,
+        "seed": call.seed,
+    }
+    return Plan(call=call, risk=risk, families=("holdout",), models=call.choices, recorded=recorded)
+
+
+def plan_margins(call: Call, families: Sequence[str]) -> Plan:
+    """The plan for a classifier that was trained elsewhere, and whose training rows are known."""
+    names = ("fixed_class_counts", "delta", "choices", "methods", "draws", "seed")
+    return Plan(
+        call=call,
+        risk=_risk(call, "error", call.fixed_class_counts),
+        families=chosen_families(call.methods, families),
+        models=call.choices,
+        recorded={name: getattr(call, name) for name in names},
+    )
+
+
+def chosen_families(methods: str | Iterable[str] | None, known: Sequence[str]) -> tuple[str, ...]:
+    """The families that the user asks for; all for None."""
+    if methods is None:
+        return tuple(known)
+    if isinstance(methods, str):
+        methods = methods.split(",")
+    names = [name.strip().lower() for name in methods]
+    if not names or not set(names) <= set(known):
+        raise InputError(f"methods must be among {', '.join(known)}; not {', '.join(names)!r}")
+    return tuple(name for name in known if name in names)
+
+
+def _check_share(name: str, share: Any) -> None:
+    if not (isinstance(share, Real) and 0 <= float(share) < 1):
+        raise InputError(f"{name} must be a share in [0, 1), such as 0.3, not {share!r}")
+
+
+def _check_name(option: str, name: Any, known: Sequence[str]) -> None:
     if not isinstance(name, str) or name not in known:
         raise InputError(f"{option} must be one of {', '.join(known)}; not {name!r}")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Question:
-    """The options of `certify` that decide how rows are used, with their defaults filled in.
+def _named(option: str, name: str, steps: Sequence[Step]) -> Step:
+    by_name = {step.name: step for step in steps}
+    _check_name(option, name, list(by_name))
+    return by_name[name]
 
-    `any_kind` says that tuning may also choose the kind of model, and `balanced` that the training
-    is to weigh the classes equally.
-    """
 
-    risk: str
-    y_range: tuple[float, float] | None
-    protocol: str
-    tune: str
-    any_kind: bool
-    balanced: bool
-    per_task: bool
-    against: str | None
-    new_tasks: float
-    holdout: float
-    set_aside: float
-    scale: bool | Literal["auto"]
-    kappa: float | None
-    fixed_class_counts: bool
-    independent_rows: bool
-    positive: Any
-    seed: int
-
-    @property
-    def by_class(self) -> bool:
-        return self.risk in BY_CLASS
-
-    @property
-    def classifier(self) -> bool:
-        return self.risk not in REGRESSION_RISKS
-
-    @property
-    def takes_groups(self) -> bool:
-        scored = self.protocol == "progressive" or (self.protocol == "holdout" and self.holdout > 0)
-        return scored and not self.by_class and self.tune in ("accuracy", "none")
-
-    def check(self, tasks: Tasks, model: Any) -> None:
-        """Refuse, with the cause, whatever no proof covers."""
-        check_name("protocol", self.protocol, protocols.NAMES)
-        check_name("tune", self.tune, (*tuning.NAMES, "none"))
-        Measure.named(self.risk, None if self.classifier else (0, 1))
-        for name in ("holdout", "set_aside", "new_tasks"):
-            share = getattr(self, name)
-            if not (isinstance(share, Real) and 0 <= float(share) < 1):
-                raise InputError(f"{name} must be a share in [0, 1), such as 0.3, not {share!r}")
-        if self.against is not None:
-            check_name("against", self.against, RIVALS)
-        checks = self._risk, self._domain, self._protocol, self._tuning, self._claims
-        if reason := next(filter(None, (check(tasks, model) for check in checks)), None):
-            raise InputError(reason)
-
-    def _risk(self, tasks: Tasks, model: Any) -> str | None:
-        kind = type(last_step(model)).__name__
-        if is_classifier(model) != self.classifier:
-            own = "error, balanced-error or auc" if is_classifier(model) else "mse or mae"
-            return f"{kind} cannot be certified for the risk {self.risk}; its risks are {own}"
-        if self.classifier and self.y_range is not None:
-            return (
-                "y_bound (--y-bound) is for regression, and so is y_range (--y-range); classes "
-                "count as -1 and +1"
+def _risk(call: Call, usual: str, fixed_class_counts: bool) -> Risk:
+    """The named risk, or else the `usual` one, with the range of labels that it needs."""
+    if fixed_class_counts and usual == "error":
+        usual = "balanced-error"
+    kind = risks.named(usual if call.risk is None else call.risk)
+    label_range = call.label_range
+    if not issubclass(kind, RegressionRisk):
+        if label_range is not None:
+            raise InputError(
+                "y_range (--y-range) and y_bound (--y-bound) are for regression, and so for the "
+                f"risks mse and mae, not {kind.name}"
             )
-        if not self.classifier and tasks.y.dtype.kind == "U":
-            return "a regression needs numbers as labels; for classes, use a classifier"
-        if not self.classifier and self.fixed_class_counts:
-            return "a regression cannot be certified on rows that were chosen by their labels"
-        if not self.classifier and self.y_range is None:
-            return (
-                f"the {self.risk} can be bounded only within a range of labels that is known in "
-                "advance: declare it with y_range=(lo, hi), or --y-range LO,HI. If the labels are "
-                "classes, use --risk error"
-            )
-        if not self.classifier and self.positive is not None:
-            return "positive (--positive) names a class, and this is a regression"
-        if self.risk == "error" and self.fixed_class_counts:
-            return (
+        if fixed_class_counts and Feature.BY_CLASS not in kind.features:
+            raise InputError(
                 "rows that were chosen by class do not tell how common each class is, and so "
                 "cannot bound the error: use --risk balanced-error"
             )
-        if self.risk == "auc" and not tasks.is_classification:
-            return "the AUC needs two classes to a task: use --pairs, or --risk balanced-error"
-        if self.risk == "auc" and not gives_scores(model):
-            return f"the AUC needs scores, and {kind} has no decision_function or predict_proba"
-        if self.by_class and tasks.groups is not None:
-            return (
-                "no proof here covers groups together with the balanced error, the AUC or fixed "
-                "class counts, since a group ties the classes together: certify the risk error"
-            )
-        return None
+        return kind()
+    if fixed_class_counts:
+        raise InputError("a regression cannot be certified on rows that were chosen by class")
+    if label_range is None:
+        raise InputError(
+            f"the {kind.name} can be bounded only within a range of labels that is known in "
+            "advance: declare it with y_range=(lo, hi), or --y-range LO,HI. If the labels are "
+            "classes, use --risk error"
+        )
+    if call.positive is not None:
+        raise InputError("positive (--positive) names a class, and this is a regression")
+    return kind(label_range)
 
-    def _domain(self, tasks: Tasks, model: Any) -> str | None:
-        if tasks.scaled:
-            return (
-                "these tasks were scaled on all their rows, which voids the certificates: load "
-                "them without scale, and pass scale=True to certify"
-            )
-        if self.kappa is not None and not isinstance(model, LinearMultiTask):
-            others = "the kernels have k(x, x) = 1" if is_ours(model) else "no other clips its rows"
-            return f"kappa (--kappa) is for the linear models; {others}"
-        return None
 
-    def _protocol(self, tasks: Tasks, model: Any) -> str | None:
-        if self.protocol != "holdout" and (
-            self.holdout not in (0, HOLDOUT) or self.set_aside not in (0, SET_ASIDE)
-        ):
-            return (
-                f"{self.protocol} splits the rows in its own way: leave out holdout (--holdout) "
-                "and set_aside (--set-aside)"
-            )
-        if self.protocol == "progressive" and self.classifier:
-            return (
-                "progressive validation needs a loss that is convex in the prediction, and a "
-                "classifier's error is not: use --protocol pick-to-learn or holdout"
-            )
-        if self.protocol == "pick-to-learn":
-            if not self.classifier:
-                return (
-                    "pick-to-learn counts the rows that a classifier gets wrong, and this is a "
-                    "regression: use --protocol progressive or holdout"
-                )
-            uncovered = {
-                "the AUC": self.risk == "auc",
-                "rows in groups": tasks.groups is not None,
-                "a gain over a rival": self.against,
-            }
-            if what := next(filter(uncovered.get, uncovered), None):
-                return f"the proof of pick-to-learn does not cover {what}: use --protocol holdout"
-        if self.protocol == "holdout" and not self.holdout:
-            needing = {
-                "a model from outside mtl_models": not is_ours(model),
-                "the AUC": self.risk == "auc",
-                "rows in groups": tasks.groups is not None,
-                "more than two classes": self.classifier and not tasks.is_classification,
-                "each task (--per-task)": self.per_task,
-                "a gain (--against)": self.against,
-                "a new task (--new-tasks)": self.new_tasks,
-            }
-            if what := next(filter(needing.get, needing), None):
-                return f"a bound for {what} needs held-out rows: give --holdout a share above 0"
-        return None
+def _risk_of_models(call: Call, models: Sequence[ModelTraits], by_class: bool) -> Risk:
+    model = models[0]
+    if call.risk is None and len({other.usual_risk for other in models}) > 1:
+        raise InputError(
+            "the grid mixes the square loss with others, whose risks cannot be compared: name "
+            "one with risk (--risk)"
+        )
+    kind = model.features & {Feature.CLASSES, Feature.REGRESSION}
+    possible = [name for name in risks.NAMES if kind <= risks.named(name).features]
+    if call.risk is not None and risks.named(call.risk).name not in possible:
+        raise InputError(
+            f"{model.name} cannot be certified for the risk {call.risk}; its risks are "
+            f"{', '.join(possible[:-1])} or {possible[-1]}"
+        )
+    return _risk(call, model.usual_risk, by_class)
 
-    def _tuning(self, tasks: Tasks, model: Any) -> str | None:
-        if self.tune == "none":
-            return None
-        if not is_ours(model):
-            return (
-                "tune (--tune) knows the settings of mtl_models only. Wrap another estimator in "
-                "scikit-learn's GridSearchCV, which is free as it sees only training rows"
-            )
-        if self.tune != "accuracy" and self.classifier and not tasks.is_classification:
-            return f"--tune {self.tune} trains for a bound on two classes to a task: use --pairs"
-        if self.tune != "accuracy" and self.protocol != "holdout":
-            return (
-                f"--tune {self.tune} trains for a bound that {self.protocol} does not give: use "
-                "--tune accuracy, or --protocol holdout"
-            )
-        if self.tune == "stability" and not self.set_aside:
-            return "--tune stability chooses on rows set aside: give --set-aside 0.1"
-        if self.tune == "stability" and self.classifier and self.kappa is not None:
-            return "--tune stability scales a classifier's rows to norm 1: leave out --kappa"
-        if self.tune == "stability" and self.classifier and self.new_tasks:
-            return "--tune stability has no centre for a new task: use --tune accuracy"
-        return None
 
-    def _claims(self, tasks: Tasks, model: Any) -> str | None:
-        if self.against == "independent" and not takes_tasks(model):
-            return (
-                f"{type(last_step(model)).__name__} is fitted to each task by itself, and so is "
-                "its own independent rival: use against='constant', or a model that takes tasks="
+def _refuse_labels(tasks: Tasks, risk: Risk) -> None:
+    if not risk.classifier and tasks.y.dtype.kind == "U":
+        raise InputError("a regression needs numbers as labels; for classes, use a classifier")
+    if isinstance(risk, RegressionRisk):
+        largest = max(map(abs, risk.y_range))
+        if not 1e-50 < largest < 1e50:
+            raise InputError(f"the bound on |y| is {largest:.3g}; scale the labels")
+    if risk.on_pairs and not tasks.is_classification:
+        raise InputError(
+            "the AUC needs two classes to a task: use --pairs, or --risk balanced-error"
+        )
+
+
+_GROUPS_AND_CLASSES = (
+    "no proof here covers groups together with the balanced error, the AUC or fixed class counts, "
+    "since a group ties the classes together: certify the risk error"
+)
+
+
+def _conflicts(tasks: Tasks, call: Call, risk: Risk, model: ModelTraits) -> Iterator[str]:
+    """Why options that are each sound do not go together, or with this model."""
+    if tasks.scaled:
+        yield (
+            "these tasks were scaled on all their rows, which voids the certificates: load them "
+            "without scale, and pass scale=True to certify"
+        )
+    if risk.on_pairs and not model.gives_scores:
+        yield f"the AUC needs scores, and {model.name} has no decision_function or predict_proba"
+    if risk.by_class and tasks.groups is not None:
+        yield _GROUPS_AND_CLASSES
+    if call.kappa is not None and Feature.LINEAR_MODEL not in model.features:
+        yield "kappa (--kappa) is for the linear models, as no other clips its rows"
+    if call.grid and call.tuning != "none":
+        yield "grid (--grid) and tune (--tune) both choose the settings: give only one"
+    if call.tuning == "stability" and risk.classifier:
+        if call.kappa is not None:
+            yield "--tune stability scales a classifier's rows to norm 1: leave out --kappa"
+        if call.new_tasks:
+            yield "--tune stability has no centre for a new task: use --tune accuracy"
+    if call.against is not None:
+        _check_name("against", call.against, RIVALS)
+    if call.against == "independent":
+        if not model.takes_tasks:
+            yield (
+                f"{model.name} is fitted to each task by itself, and so is its own independent "
+                "rival: use against='constant', or a model that takes tasks="
             )
-        if not self.new_tasks:
-            return None
-        if self.protocol != "holdout":
-            return f"{self.protocol} does not cover a new task: use --protocol holdout"
-        if not takes_tasks(model) or isinstance(last_step(model), IndependentMKL):
-            return (
-                "a bound for a new task is for models with a shared part, and "
-                f"{type(last_step(model)).__name__} learns each task by itself"
+        if call.grid and Feature.OTHER_MODEL in model.features:
+            yield (
+                "this model's independent rival cannot be tuned on the grid as well as the model "
+                "is: leave out the grid, or compare with the constant"
             )
-        for name, value in model.get_params().items():
-            if name.rpartition("__")[2] in _FOR_EACH_TASK and np.ndim(value):
-                return f"the model's {name} is given for these tasks only, and not for a new one"
+    if call.new_tasks:
+        if model.why_no_new_task is not None:
+            yield model.why_no_new_task
         if tasks.shares_rows or any(part.reason == DEALT for part in tasks.left_out):
-            return (
+            yield (
                 "a bound for a new task needs tasks that are drawn independently, and these share "
                 "their rows"
             )
-        return None
+
+
+def _features_of_call(tasks: Tasks, call: Call, risk: Risk) -> set[Feature]:
+    usual_shares = call.holdout in (0, HOLDOUT) and call.set_aside in (0, SET_ASIDE)
+    holds = {
+        Feature.GROUPS: tasks.groups is not None,
+        Feature.MANY_CLASSES: risk.classifier and not tasks.is_classification,
+        Feature.PER_TASK: call.per_task,
+        Feature.GAIN: call.against is not None,
+        Feature.NEW_TASK: call.new_tasks,
+        Feature.NOTHING_SET_ASIDE: call.protocol != "holdout" or not call.set_aside,
+        Feature.CHOSEN_SHARES: not usual_shares,
+    }
+    return {feature for feature, is_so in holds.items() if is_so}
+
+
+def _fitted_aside(call: Call, models: Sequence[ModelTraits]) -> tuple[str, ...]:
+    """What the hold-out protocol must fit on rows that neither train nor are scored."""
+    if call.protocol != "holdout":
+        return ()
+    needs = []
+    if call.scaling and call.scaling != "auto":
+        needs.append("the scaling")
+    needs += dict.fromkeys(need for model in models for need in model.fitted_aside)
+    if needs and not call.set_aside:
+        instead = " and ".join(_INSTEAD_OF_SETTING_ASIDE[need] for need in needs)
+        raise InputError(
+            f"{', '.join(needs)} cannot come from the training rows: set rows aside with "
+            f"--set-aside, or give {instead}"
+        )
+    if call.tuning != "none" and call.set_aside:
+        needs.append("the widths and scales of the tuning")
+    return tuple(needs)

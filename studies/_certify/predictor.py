@@ -12,6 +12,7 @@ from mtl_models.internal import as_csr, index_tasks, is_sparse
 from .._core.errors import InputError
 from .._data.selection import UnitScale
 from .._linear.constants import clip_rows
+from .._old_pickles import upgraded_model
 from .rows.scored import Array, Index
 
 
@@ -25,10 +26,11 @@ class FeatureMap:
 
     def __call__(self, X: Array) -> tuple[Array, int]:
         """The mapped rows, and how many were clipped."""
-        X = X if self.scale is None else self.scale(X)
-        return (
-            (X, 0) if self.kappa is None else clip_rows(X, self.kappa, fit_intercept=self.intercept)
-        )
+        if self.scale is not None:
+            X = self.scale(X)
+        if self.kappa is None:
+            return X, 0
+        return clip_rows(X, self.kappa, fit_intercept=self.intercept)
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ class CertifiedModel:
     ----------
     estimator
         Fitted on the mapped training rows, with two classes as -1 and +1, and more as 0, 1, ....
-        A task whose training rows hold one class is not in it, and gets that class.
+        A task whose training rows hold one class is not in it, and gets that class. Under
+        progressive validation it averages its ``models``, with ``weights`` for each task.
     train_rows, holdout_rows : ndarray
         Positions in the `Tasks` that were certified.
     """
@@ -49,12 +52,14 @@ class CertifiedModel:
     holdout_rows: Index
     _features: FeatureMap
     _pairs: list[np.ndarray] | None
-    _y_bound: float
-    _y_range: tuple[float, float] | None = None
-    _classes: NDArray[Any] | None = None
-    _constants: dict[Any, float] | None = None
-    _tasks: NDArray[Any] | None = None
+    _y_range: tuple[float, float] | None
+    _classes: NDArray[Any] | None
+    _constants: dict[Any, float]
+    _tasks: NDArray[Any]
     _adapter: Callable[[Any, Any], "CertifiedModel"] | None = field(default=None, repr=False)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(upgraded_model(state))
 
     def for_new_task(self, X: ArrayLike, y: ArrayLike) -> "CertifiedModel":
         """The predictor that the bound on a new task speaks of, from that task's training rows."""
@@ -78,19 +83,19 @@ class CertifiedModel:
         outputs, task = self._outputs(X, tasks)
         if self._classes is not None:
             return self._classes[outputs.astype(int)]
-        if self._pairs is None:
-            return np.clip(outputs, *(self._y_range or (-self._y_bound, self._y_bound)))
+        if self._y_range is not None:
+            return np.clip(outputs, *self._y_range)
         return np.array(self._pairs)[task, (outputs > 0).astype(int)]
 
     def _outputs(self, X: ArrayLike, tasks: ArrayLike | None) -> tuple[Array, Index]:
         """Each row's score, prediction or number of its class; and the number of its task."""
-        names = self.estimator.tasks_ if self._tasks is None else self._tasks
+        names = self._tasks
         rows = as_csr(X) if is_sparse(X) else np.asarray(X, dtype=np.float64)
         if rows.ndim != 2:
             raise InputError(f"X must have rows and features, but its shape is {rows.shape}")
-        rows, task = self._features(rows)[0], _positions(names, tasks, rows.shape[0])
-        constants = self._constants or {}
-        outputs = np.array([constants.get(name, np.nan) for name in names.tolist()])[task]
+        task = task_positions(names, tasks, rows.shape[0])
+        rows, _ = self._features(rows)
+        outputs = np.array([self._constants.get(name, np.nan) for name in names.tolist()])[task]
         if (asked := np.isnan(outputs)).any():
             method = "predict" if self._pairs is None else "decision_function"
             outputs[asked] = getattr(self.estimator, method)(rows[asked], tasks=names[task[asked]])
@@ -101,7 +106,8 @@ class CertifiedModel:
         return outputs, task
 
 
-def _positions(names: NDArray[Any], tasks: ArrayLike | None, rows: int) -> Index:
+def task_positions(names: NDArray[Any], tasks: ArrayLike | None, rows: int) -> Index:
+    """The position among `names` of each row's task."""
     if tasks is None:
         if len(names) > 1:
             raise InputError(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 NOT_A_CERTIFICATE = "not a certificate"
 NOT_ASKED = "it was not asked for"
@@ -108,6 +109,14 @@ class NewTask:
     measured: float
     bound: float
     tasks: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class GridSetting:
+    """One setting of a grid, and its least certificate."""
+
+    setting: dict[str, Any]
+    bound: float
 
 
 @dataclass(frozen=True)

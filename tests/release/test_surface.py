@@ -11,9 +11,11 @@ HERE = Path(__file__).parent
 pin = SimpleNamespace(**runpy.run_path(str(HERE / "pin_surface.py")))
 
 # Defaults that gave a wrong result: a user's own statement was called proved, and the first rows
-# of a file were taken for a sample of it.
+# of a file were taken for a sample of it. Defaults that became None follow from the other options.
 CORRECTED = {
     "studies.load_tasks": {"pick='first'": "pick='random'"},
+    "studies.certify": {"scale=False": "scale=None"},
+    "studies.certify_predictions": {"risk='error'": "risk=None"},
     "bounds.Bound": {"status='proved'": "status='open'"},
     "bounds.Claim": {"status='proved'": "status='open'"},
     "bounds.Case": {"regions=(Region(status='proved', condition=''),)": "regions=()"},
@@ -24,8 +26,8 @@ CORRECTED = {
 def released(request):
     record = json.loads(request.param.read_bytes())
     for route, defaults in CORRECTED.items():
-        entry = record["names"][route]
-        entry["()"] = [defaults.get(text, text) for text in entry["()"]]
+        if entry := record["names"].get(route):
+            entry["()"] = [defaults.get(text, text) for text in entry["()"]]
     return record
 
 

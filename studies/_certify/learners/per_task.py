@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn import config_context
 from sklearn.base import clone, is_classifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
@@ -34,14 +35,13 @@ def gives_scores(model: Any) -> bool:
 
 
 def _fit(model: Any, X: Any, y: Array, **extra: Any) -> None:
-    if not isinstance(model, Pipeline):
-        model.fit(X, y, **extra)
-        return
-    if len(model) > 1:
-        head = model[:-1]
-        X = head.fit_transform(X, y)
-        model.steps[:-1] = head.steps
-    _fit(model[-1], X, y, **extra)
+    """Fit `model`, with the `extra` keywords for its last step."""
+    prefix, step = "", model
+    while isinstance(step, Pipeline):
+        name, step = step.steps[-1]
+        prefix += f"{name}__"
+    with config_context(enable_metadata_routing=False):
+        model.fit(X, y, **{prefix + name: value for name, value in extra.items()})
 
 
 def _answer(model: Any, method: str, X: Any, **extra: Any) -> Array:
@@ -63,6 +63,8 @@ class PerTask:
     ranks : bool
         Whether the scores are to be ranked, and so must stay as the model gives them. Otherwise
         their signs follow its ``predict``.
+    apart : bool
+        Whether each task gets its own copy even if the model takes task ids.
 
     Attributes
     ----------
@@ -71,8 +73,19 @@ class PerTask:
         In the order of `tasks_`.
     """
 
-    def __init__(self, model: Any, *, balanced: bool = False, ranks: bool = False) -> None:
-        self.model, self.balanced, self.ranks = model, balanced, ranks
+    apart = False
+
+    def __init__(
+        self, model: Any, *, balanced: bool = False, ranks: bool = False, apart: bool = False
+    ) -> None:
+        self.model = model
+        self.balanced = balanced
+        self.ranks = ranks
+        self.apart = apart
+
+    @property
+    def _jointly(self) -> bool:
+        return takes_tasks(self.model) and not self.apart
 
     def fit(self, X: Array, y: Array, *, tasks: NDArray[Any]) -> Self:
         self.tasks_, index = index_tasks(tasks, len(y))
@@ -89,7 +102,7 @@ class PerTask:
             f"task {name!r}": own for name, own in zip(self.tasks_.tolist(), parts, strict=True)
         }
         self.estimators_ = []
-        for where, own in ({"the tasks": np.arange(len(y))} if "tasks" in extra else jobs).items():
+        for where, own in ({"the tasks": np.arange(len(y))} if self._jointly else jobs).items():
             self.estimators_.append(clone(self.model))
             keywords = {key: values[own] for key, values in extra.items()}
             rows = self._as_fitted(X[own])
@@ -122,13 +135,14 @@ class PerTask:
                 raise InputError(f"the model's {method} does not give one number for each row")
             return values
 
-        if takes_tasks(self.model):
+        if self._jointly:
             return answer(self.estimators_[0], X, tasks=tasks)
         found = np.empty(X.shape[0])
         parts = rows_by_task(np.searchsorted(self.tasks_, tasks), len(self.tasks_))
         for model, own in zip(self.estimators_, parts, strict=True):
             if len(own):
-                found[own] = answer(model, X[own])
+                ids = {"tasks": tasks[own]} if takes_tasks(model) else {}
+                found[own] = answer(model, X[own], **ids)
         return found
 
     def predict(self, X: Array, *, tasks: NDArray[Any]) -> Array:

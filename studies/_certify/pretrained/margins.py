@@ -1,64 +1,55 @@
 """Certificates for classifiers that were trained elsewhere."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rademacher.checks import check_count, check_exponent, check_probability
+from rademacher.checks import check_exponent
 from rademacher.internal import as_grams
 
 from ..._core.errors import InputError
 from ..._core.progress import progress
 from ..._core.result import hash_arrays
 from ..._data import Tasks
-from ..proofs.evidence import ErcDraws, Evidence, Fitted, Missing
-from ..proofs.printed import printed_value
-from ..proofs.prove import check_methods, run_families
-from ..records import Assumption, fixed_in_advance
-from ..report.result import CertifyResult, report
+from ..plan import Call, Plan, plan_margins
+from ..proofs import families
+from ..proofs.evidence import ErcDraws, Evidence, Fitted, LiClass
+from ..proofs.outcome import Outcome
+from ..proofs.prove import prove
+from ..records import Assumption
+from ..report.build import call_text, report
+from ..report.result import CertifyResult
 from ..rows.dependence import refuse_dependence, signs_of_dependence
 from ..rows.sampling import check_choice, members, sampling_assumptions
-from ..rows.scored import Measure, ScoredRows
-from . import svc as foreign
+from ..rows.scored import ScoredRows
+from . import svc
 
 
-def _report(
-    function: str,
-    fitted: Fitted,
-    held: ScoredRows | None,
-    distance: Callable[[], float] | Missing,
-    assumptions: Sequence[Assumption],
-    options: dict[str, Any],
-    **fields: Any,
-) -> CertifyResult:
-    delta = check_probability("delta", options["delta"])
-    choices = check_count("choices", options["choices"])
-    draws = ErcDraws(options["draws"], options["seed"])
-    methods = check_methods(options["methods"])
-    if held is not None:
-        # The binomial form counts the first rows of each task, and a file may be sorted by class.
-        rng = np.random.default_rng(draws.seed)
-        held = held.take([rng.permutation(len(y)) for y in held.y])
-        unseen = Assumption("declared", "No held-out row reached the training.")
-        assumptions = [*assumptions, unseen]
-    parts: dict[str, Any] = {"fitted": fitted, "held": held or Evidence.held, "distance": distance}
-    evidence = Evidence(measure=Measure(), draws=draws, train=fitted.train, **parts)
-    call = ", ".join(f"{key}={value!r}" for key, value in options.items())
-    return report(
-        evidence,
-        run_families(evidence, delta=delta, models=choices, methods=methods),
-        options={"model": "trained elsewhere", **options},
-        seed=options["seed"],
-        printed=printed_value(fitted, 2.0, delta, None),
-        delta=delta,
-        choices=choices,
-        provisos=[] if held is None else ["the training saw no held-out row"],
-        assumptions=(*assumptions, fixed_in_advance(choices)),
-        command=f"studies.{function}(..., {call})",
-        **fields,
+def _evidence(fitted: Fitted, held: ScoredRows | None, plan: Plan) -> Evidence:
+    call = plan.call
+    evidence = Evidence(
+        risk=plan.risk,
+        draws=ErcDraws(call.draws, call.seed),
+        train=fitted.train,
+        fitted=fitted,
+        li_class=LiClass(),
     )
+    return evidence if held is None else replace(evidence, held=held)
+
+
+def _certify(function: str, outcome: Outcome, plan: Plan) -> CertifyResult:
+    if isinstance(outcome.evidence.held, ScoredRows):
+        unseen = Assumption("declared", "No held-out row reached the training.")
+        outcome = replace(
+            outcome,
+            assumptions=[*outcome.assumptions, unseen],
+            provisos=["the training saw no held-out row"],
+        )
+    claims = prove(outcome, plan)
+    return report(outcome, claims, plan, f"{function}(..., {call_text(plan.recorded)})")
 
 
 @progress("Certifying")
@@ -111,18 +102,26 @@ def certify_margins(
     >>> round(result.baseline, 9), result.best().informative
     (0.375, True)
     """
+    call = Call(
+        fixed_class_counts=fixed_class_counts,
+        delta=delta,
+        choices=choices,
+        methods=methods,
+        draws=draws,
+        seed=seed,
+    )
+    plan = plan_margins(call, families.NAMES)
+    plan = replace(plan, recorded={"r": r} | plan.recorded)
     stacks = as_grams(grams)
     all_labelled = labels is not None and (holdout_margins is None or holdout_labels is not None)
     if fixed_class_counts and not all_labelled:
         raise InputError("fixed class counts need labels, and holdout_labels with held-out margins")
-    train = foreign.sample("margins", margins, labels, len(stacks), fixed_class_counts)
+    train = svc.sample("margins", margins, labels, len(stacks), fixed_class_counts)
     held = None
     if holdout_margins is not None:
         parts = holdout_margins, holdout_labels, len(stacks), fixed_class_counts
-        held = foreign.sample("holdout_margins", *parts)
-    fitted = foreign.fitted(
-        train, norms, biases, stacks, check_exponent("r", r), labels is not None
-    )
+        held = svc.sample("holdout_margins", *parts)
+    fitted = svc.fitted(train, norms, biases, stacks, check_exponent("r", r), labels is not None)
     within = "task and class" if fixed_class_counts else "task"
     allowed = "the training margins"
     if labels is None:
@@ -135,20 +134,16 @@ def certify_margins(
             f"{within}. The margins, norms and biases belong to one model.",
         ),
     ]
-    return _report(
-        "certify_margins",
-        fitted,
-        held,
-        Evidence.distance,
-        assumptions,
-        {"r": r, "fixed_class_counts": fixed_class_counts, "delta": delta, "choices": choices}
-        | {"methods": methods, "draws": draws, "seed": seed},
-        names=range(len(stacks)),
+    outcome = Outcome(
+        evidence=_evidence(fitted, held, plan),
+        task_names=range(len(stacks)),
         labels=[(-1, 1)] * len(stacks) if all_labelled else None,
         knows_labels=labels is not None,
-        data="margins and Gram matrices as given",
+        data_text="margins and Gram matrices as given",
         data_hash=hash_arrays([*stacks, *train.margins]),
+        assumptions=assumptions,
     )
+    return _certify("certify_margins", outcome, plan)
 
 
 @progress("Certifying")
@@ -182,42 +177,41 @@ def certify_svc(
     choices, fixed_class_counts, delta, methods, draws, seed
         As in `certify_margins`.
     """
-    svcs = foreign.checked_svcs(models, tasks, holdout)
+    svcs = svc.checked_svcs(models, tasks, holdout)
     by_class = fixed_class_counts or any(
         part.fixed_class_counts for part in (tasks, holdout) if part
     )
+    call = Call(
+        fixed_class_counts=by_class,
+        delta=delta,
+        choices=choices,
+        methods=methods,
+        draws=draws,
+        seed=seed,
+    )
+    plan = plan_margins(call, families.NAMES)
     if holdout is not None and not independent_rows:
         signs = signs_of_dependence(holdout, members(holdout))
-        refuse_dependence([*foreign.seen_rows(tasks, holdout), *signs])
-    fitted, distance = foreign.from_svcs(svcs, tasks, by_class)
+        refuse_dependence([*svc.seen_rows(tasks, holdout), *signs])
+    fitted, distance = svc.from_svcs(svcs, tasks, by_class)
     # Rows that were taken from the same loaded tasks carry the same record.
     further = [part for part in holdout.left_out if part not in tasks.left_out] if holdout else []
     checked = (
         "The tasks share no source row, each SVC's support vectors are rows of its task, and its "
         "kernel and coefficients give its own decisions there."
     )
-    return _report(
-        "certify_svc",
-        fitted,
-        None if holdout is None else foreign.svc_sample(svcs, holdout, by_class),
-        distance,
-        [
-            Assumption("checked", checked),
-            *sampling_assumptions(
-                tasks,
-                members(tasks),
-                by_class,
-                takes_groups=False,
-                independent_rows=independent_rows,
-            ),
-            *check_choice(further, by_class),
-        ],
-        {"fixed_class_counts": by_class, "delta": delta, "choices": choices}
-        | {"methods": methods, "draws": draws, "seed": seed},
-        names=tasks.names,
-        source=tasks,
-        labels=[np.asarray(svc.classes_).tolist() for svc in svcs],
-        left_out=(*tasks.left_out, *further),
-        data=tasks.describe(),
-        data_hash=tasks.hash,
+    held = None if holdout is None else svc.svc_sample(svcs, holdout, by_class)
+    sampling = sampling_assumptions(
+        tasks, members(tasks), by_class, takes_groups=False, independent_rows=independent_rows
     )
+    outcome = Outcome(
+        evidence=replace(_evidence(fitted, held, plan), distance=distance),
+        task_names=tasks.names,
+        labels=[np.asarray(model.classes_).tolist() for model in svcs],
+        tasks=tasks,
+        data_text=tasks.describe(),
+        data_hash=tasks.hash,
+        assumptions=[Assumption("checked", checked), *sampling, *check_choice(further, by_class)],
+        left_out=(*tasks.left_out, *further),
+    )
+    return _certify("certify_svc", outcome, plan)

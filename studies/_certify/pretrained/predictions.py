@@ -1,24 +1,27 @@
 """A certificate from nothing but a model's predictions on rows that it never saw."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-
-from rademacher.checks import check_count, check_probability
 
 from ..._core.errors import InputError
 from ..._core.progress import progress
 from ..._data import Tasks
 from ..._data.names import bare, counted, listed
 from ..._data.tasks import LeftOut, _column
+from ..plan import Call, Plan, plan_predictions
 from ..proofs.evidence import ErcDraws, Evidence, Rival
-from ..proofs.prove import run_families
-from ..proofs.units import check_rows
-from ..records import Assumption, fixed_in_advance
-from ..report.result import CertifyResult, report
+from ..proofs.outcome import Outcome
+from ..proofs.prove import prove
+from ..records import Assumption
+from ..report.build import call_text, report
+from ..report.result import CertifyResult
+from ..risks.base import Risk
+from ..risks.regression import RegressionRisk
+from ..rows.dependence import refuse_dependence, signs_of_dependence
 from ..rows.labels import label_text, with_positive_last
 from ..rows.sampling import (
     check_choice,
@@ -28,9 +31,33 @@ from ..rows.sampling import (
     independence,
     members,
 )
-from ..rows.scored import BY_CLASS, Index, Measure, ScoredRows
+from ..rows.scored import Index, ScoredRows
+from ..rows.units import check_rows
 
 _Column = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """Predictions from any source, and what that source knows of them.
+
+    Attributes
+    ----------
+    columns : dict
+        Of one length, and named as the arguments of `certify_predictions`.
+    rival, origin, label : str
+        What the report calls the rival, the source and the label.
+    signs_of_dependence : sequence of str
+        What the source shows against independent rows, in its features or its id columns.
+    """
+
+    columns: dict[str, _Column]
+    rival: str = "the given rival"
+    origin: str = "predictions as given"
+    label: str | None = None
+    left_out: tuple[LeftOut, ...] = ()
+    fixed_class_counts: bool = False
+    signs_of_dependence: Sequence[str] = ()
 
 
 @progress("Certifying")
@@ -40,7 +67,7 @@ def certify_predictions(
     *,
     tasks: ArrayLike | None = None,
     groups: ArrayLike | None = None,
-    risk: str = "error",
+    risk: str | None = None,
     y_range: tuple[float, float] | None = None,
     per_task: bool = False,
     against: ArrayLike | None = None,
@@ -62,7 +89,8 @@ def certify_predictions(
         Each row's task. The risk is the mean over the tasks.
     groups : array of shape (rows,), optional
         Rows with one value are one unit, and count once. A group must lie in one task.
-    risk : {"error", "balanced-error", "auc", "mse", "mae"}
+    risk : {"error", "balanced-error", "auc", "mse", "mae"}, optional
+        By default the error, or with `y_range` the mean squared error.
         Every bound is an upper bound, so for "auc" it is on 1 - AUC. A tie counts as an error.
     y_range : (float, float)
         For "mse" and "mae", the least and the largest possible label, known without these rows.
@@ -87,15 +115,34 @@ def certify_predictions(
     >>> round(result.holdout_error, 4), round(result.best().bound, 4)
     (0.01, 0.0311)
     """
-    return certify_columns(
-        checked_columns(y_true, y_pred, tasks, groups, against),
+    call = Call(
         risk=risk,
         y_range=y_range,
         per_task=per_task,
+        against=against,
         positive=positive,
         delta=delta,
         choices=choices,
         seed=seed,
+    )
+    columns = checked_columns(y_true, y_pred, tasks, groups, against)
+    return certify_columns(Predictions(columns), call)
+
+
+def predictions_on(tasks: Tasks, call: Call) -> Predictions:
+    """The predictions that `studies.certify` was given for the rows of `tasks`."""
+    if tasks.shares_rows:
+        raise InputError("the tasks share rows, and so are dependent: load them with deal=True")
+    columns = checked_columns(tasks.y, call.predictions, tasks.task_ids, tasks.groups, call.against)
+    signs = []
+    if not call.independent_rows:
+        signs = signs_of_dependence(tasks, members(tasks), order=False)
+    return Predictions(
+        columns,
+        label=tasks.label_name,
+        left_out=tasks.left_out,
+        fixed_class_counts=tasks.fixed_class_counts,
+        signs_of_dependence=signs,
     )
 
 
@@ -120,91 +167,62 @@ def checked_columns(
     return found
 
 
-def certify_columns(
-    columns: dict[str, _Column],
-    *,
-    rival: str = "the given rival",
-    origin: str = "predictions as given",
-    label: str | None = None,
-    left_out: tuple[LeftOut, ...] = (),
-    positive: Any,
-    independent_rows: bool = False,
-    risk: str,
-    y_range: Any,
-    per_task: bool,
-    delta: float,
-    choices: int = 1,
-    seed: int = 0,
-) -> CertifyResult:
-    """The report on `columns`, which are named as the arguments of `certify_predictions`."""
-    measure, delta = Measure.named(risk, y_range), check_probability("delta", delta)
-    outputs: dict[str, _Column] = {
-        name: columns[name] for name in ("y_pred", "against") if name in columns
-    }
-    numbers = np.column_stack([_as_numbers(own, columns["y_true"]) for own in outputs.values()])
+def certify_columns(predictions: Predictions, call: Call) -> CertifyResult:
+    """The one path from predictions to their report, whichever way they came."""
+    if predictions.fixed_class_counts:
+        call = replace(call, fixed_class_counts=True)
+    plan = plan_predictions(call, grouped="groups" in predictions.columns)
+    if not call.independent_rows:
+        refuse_dependence(predictions.signs_of_dependence)
+    outcome = _outcome(predictions, plan)
+    claims = replace(prove(outcome, plan), skipped=())  # no other family can be asked for
+    return report(outcome, claims, plan, f"certify_predictions(..., {call_text(plan.recorded)})")
+
+
+def _outcome(predictions: Predictions, plan: Plan) -> Outcome:
+    """Check the predictions against the labels, and score them."""
+    columns, risk, call = predictions.columns, plan.risk, plan.call
+    outputs = {name: columns[name] for name in ("y_pred", "against") if name in columns}
     data = Tasks(
-        numbers,
+        np.column_stack([_as_numbers(values, columns["y_true"]) for values in outputs.values()]),
         columns["y_true"],
         columns.get("tasks"),
         groups=columns.get("groups"),
-        left_out=left_out,
-        label_name=label,
+        left_out=predictions.left_out,
+        label_name=predictions.label,
     )
-    rows, by_class = members(data), risk in BY_CLASS
+    rows = members(data)
     for name, values in outputs.items():
-        _check_kind("the rival's" if name == "against" else "the", values, data.y, measure)
-    labels = _classes(data, rows, measure, by_class) if measure.classifier else None
-    if labels is not None and measure.kind == "auc":
-        labels = _oriented(labels, data.names, positive)
-    elif positive is not None:
-        raise InputError("positive (--positive) says what a high score means: it is for --risk auc")
-    groups = None if data.groups is None else [data.groups[own] for own in rows]
-    held, *other = (
-        _scored(data.y, values, rows, labels, measure, by_class, groups)
-        for values in outputs.values()
-    )
-    check_rows(held, measure, data.names)
-    evidence = Evidence(
-        measure=measure,
-        draws=ErcDraws(seed=seed),
-        held=held,
-        per_task=per_task,
-        rival=Rival(rival, other[0].predictions) if other else None,
-    )
-    choices = check_count("choices", choices)
-    options = {"risk": risk, "y_range": None if measure.classifier else list(measure.y_range)}
-    call = options | {"per_task": per_task, "positive": positive, "delta": delta}
-    call |= {"choices": choices, "seed": seed}
-    words = ", ".join(f"{key}={value!r}" for key, value in call.items())
-    notes = [
-        independence(data, by_class, on_your_word=independent_rows),
-        *_assumptions(data, outputs, labels, measure, by_class),
-        *check_choice(left_out, by_class),
-    ]
+        _check_kind("the rival's" if name == "against" else "the", values, data.y, risk)
+    labels = _classes(data, rows, risk) if risk.classifier else None
+    if labels is not None and risk.on_pairs:
+        labels = _oriented(labels, data.names, call.positive)
+
+    held = _scored(data, outputs["y_pred"], rows, labels, risk)
+    check_rows(held, data.names)
+    rival = None
+    if "against" in outputs:
+        theirs = _scored(data, outputs["against"], rows, labels, risk)
+        rival = Rival(predictions.rival, theirs.predictions)
     provisos = ["the model saw none of these rows"]
-    if by_class:
+    if risk.by_class:
         provisos.append("no task has a class beyond those of its rows here")
-    account = run_families(
-        evidence, delta=delta, models=choices, methods=["holdout"], description=None
-    )
-    return report(
-        evidence,
-        replace(account, skipped=()),  # no other family can be asked for
-        names=data.names,
-        source=data,
-        provisos=provisos,
-        left_out=left_out,
-        labels=None if labels is None else [own.tolist() for own in labels],
-        options={"model": "trained elsewhere", **call},
-        seed=seed,
-        data=f"{counted(len(rows), 'task')}, {counted(len(data.y), 'row')} ({origin})",
+    size = f"{counted(len(rows), 'task')}, {counted(len(data.y), 'row')}"
+    return Outcome(
+        evidence=Evidence(risk=risk, draws=ErcDraws(seed=call.seed), held=held, rival=rival),
+        task_names=data.names,
+        labels=None if labels is None else [classes.tolist() for classes in labels],
+        predictor_text="the model that made these predictions",
+        tasks=data,
+        data_text=f"{size} ({predictions.origin})",
         data_hash=data.hash,
-        printed=None,
-        delta=delta,
-        choices=choices,
-        assumptions=(*notes, fixed_in_advance(choices)),
-        predictor="the model that made these predictions",
-        command=f"studies.certify_predictions(..., {words})",
+        assumptions=[
+            independence(data, risk.by_class, on_your_word=call.independent_rows),
+            *_assumptions(data, outputs, labels, risk),
+            *check_choice(predictions.left_out, risk.by_class),
+        ],
+        provisos=provisos,
+        left_out=predictions.left_out,
     )
 
 
@@ -215,12 +233,12 @@ def _as_numbers(values: _Column, y: _Column) -> _Column:
     return np.unique(np.append(values, y.astype(str)), return_inverse=True)[1][: len(values)]
 
 
-def _check_kind(whose: str, values: _Column, y: _Column, measure: Measure) -> None:
+def _check_kind(whose: str, values: _Column, y: _Column, risk: Risk) -> None:
     worded, worded_labels = values.dtype.kind == "U", y.dtype.kind == "U"
-    if measure.kind == "auc":
+    if risk.on_pairs:
         if worded:
             raise InputError(f"the AUC needs scores, but {whose} predictions are words")
-    elif not measure.classifier:
+    elif not risk.classifier:
         if worded or worded_labels:
             raise InputError(f"a regression needs numbers as labels and as {whose} predictions")
     elif worded != worded_labels:
@@ -236,14 +254,14 @@ def _check_kind(whose: str, values: _Column, y: _Column, measure: Measure) -> No
         )
 
 
-def _classes(data: Tasks, rows: list[Index], measure: Measure, by_class: bool) -> list[_Column]:
+def _classes(data: Tasks, rows: list[Index], risk: Risk) -> list[_Column]:
     """The labels that occur in each task."""
     labels = [np.unique(data.y[own]) for own in rows]
-    if not by_class:
+    if not risk.by_class:
         return labels
     check_every_class(data.names, labels)
     for name, own in zip(data.names, labels, strict=True):
-        if measure.kind == "auc" and len(own) > 2:
+        if risk.on_pairs and len(own) > 2:
             raise InputError(f"the AUC needs two classes, and task {name!r} has {len(own):,}")
     return labels
 
@@ -261,49 +279,46 @@ def _oriented(pairs: list[_Column], tasks: Sequence[Any], positive: Any) -> list
 
 
 def _scored(
-    y: _Column,
-    values: _Column,
-    rows: list[Index],
-    labels: list[_Column] | None,
-    measure: Measure,
-    by_class: bool,
-    groups: list[_Column] | None,
+    data: Tasks, values: _Column, rows: list[Index], labels: list[_Column] | None, risk: Risk
 ) -> ScoredRows:
-    if labels is None or measure.kind == "auc":
-        truth = [y[own] for own in rows]
-        if labels is not None:
-            truth = [
-                np.where(own == two[1], 1.0, -1.0) for own, two in zip(truth, labels, strict=True)
-            ]
-        return ScoredRows(truth, [values[own].astype(np.float64) for own in rows], by_class, groups)
-    codes = [
-        known.searchsorted(y[own]).astype(float) for own, known in zip(rows, labels, strict=True)
+    """The labels beside the predicted `values`, both coded as the proofs read them."""
+    truths = [data.y[index] for index in rows]
+    guesses = [values[index] for index in rows]
+    groups = None if data.groups is None else [data.groups[index] for index in rows]
+    if labels is None:
+        return ScoredRows(truths, [guess.astype(np.float64) for guess in guesses], False, groups)
+    if risk.on_pairs:
+        signs = [np.where(y == pair[1], 1.0, -1.0) for y, pair in zip(truths, labels, strict=True)]
+        return ScoredRows(signs, [guess.astype(np.float64) for guess in guesses], True, groups)
+    codes = [known.searchsorted(y).astype(float) for y, known in zip(truths, labels, strict=True)]
+    # Only right or wrong matters, so every wrong guess gets the code of no class.
+    coded_guesses = [
+        np.where(guess == y, code, -1)
+        for guess, y, code in zip(guesses, truths, codes, strict=True)
     ]
-    guesses = [np.where(values[own] == y[own], c, -1) for own, c in zip(rows, codes, strict=True)]
-    return ScoredRows(codes, guesses, by_class, groups, [len(known) for known in labels])
+    return ScoredRows(codes, coded_guesses, risk.by_class, groups, list(map(len, labels)))
 
 
 def _assumptions(
     data: Tasks,
     outputs: dict[str, _Column],
     labels: list[_Column] | None,
-    measure: Measure,
-    by_class: bool,
+    risk: Risk,
 ) -> Iterator[Assumption]:
     text = "No model saw these rows, in its training or in the choice of its settings or threshold."
     yield Assumption("declared", text)
     if data.groups is not None:
         yield Assumption("checked", "Each group lies in one task.")
-    if labels is None:
-        lo, hi = measure.y_range
+    if isinstance(risk, RegressionRisk):
+        lo, hi = risk.y_range
         yield Assumption(
             "declared", f"The range {lo:.10g} to {hi:.10g} was not read off these rows."
         )
-    elif measure.kind == "auc":
+    elif labels is not None and risk.on_pairs:
         positive = listed(dict.fromkeys(label_text(own[1].item()) for own in labels))
         yield Assumption("declared", f"A higher score speaks for the label {positive}.")
     else:
-        if not by_class:
+        if not risk.by_class:
             yield from equal_classes(data, "certify the risk balanced-error")
         yield from _unknown_labels(data.y, outputs)
 

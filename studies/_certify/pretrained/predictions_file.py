@@ -18,9 +18,9 @@ from ..._data.reading import Options, within
 from ..._data.table import Roles, Table, positions, roles
 from ..._data.tasks import LeftOut
 from ..._data.union import UNLABELLED, part_ids
+from ..plan import Call
 from ..report.result import CertifyResult
-from ..rows.dependence import refuse_dependence
-from .predictions import certify_columns
+from .predictions import Predictions, certify_columns
 
 _FLAGS = {"y_pred": "predictions", "against": "against"}
 _TRUTH_NAMES = LABEL_NAMES | {"ytrue", "truth", "groundtruth", "truelabel", "actual", "observed"}
@@ -83,27 +83,18 @@ def _table_columns(
 
 
 @progress("Certifying")
-def certify_file(
-    source: Source,
-    column: str,
-    *,
-    risk: str | None = None,
-    y_range: tuple[float, float] | None = None,
-    per_task: bool = False,
-    against: str | None = None,
-    delta: float = 0.05,
-    choices: int = 1,
-    independent_rows: bool = False,
-    positive: str | None = None,
-) -> CertifyResult:
-    """`certify_predictions` on the `column` of a table, `against` another of its columns."""
+def certify_file(source: Source, call: Call) -> CertifyResult:
+    """`certify_predictions` on a table, whose columns the `call` names."""
+    column, against = call.predictions, call.against
     if source.path is None:
         raise InputError("--predictions names a column of a file; give that file as DATA")
     for option in source.options.keys() - _READING:
         raise InputError(f"--{option.replace('_', '-')} does not apply to --predictions")
     options = Options(**source.options)
     paths = source.path if isinstance(source.path, tuple) else (source.path,)
-    tables, parts = files_tables(paths, options), []
+    tables = files_tables(paths, options)
+    parts = []
+    signs = []
     if against in ("independent", "constant") and not any(
         against in t.names for t in tables.values()
     ):
@@ -115,9 +106,8 @@ def certify_file(
     for (name, table), task in zip(tables.items(), part_ids(tables, options.join), strict=True):
         with within(name or paths[0]):
             part, chosen = _table_columns(table, task, named, options)
-            if not independent_rows:
-                used = [*chosen.labels, *chosen.features]
-                refuse_dependence(repeated_ids(table, used, task=chosen.task, group=chosen.group))
+            used = [*chosen.labels, *chosen.features]
+            signs += repeated_ids(table, used, task=chosen.task, group=chosen.group)
         parts.append(part)
     columns = {}
     for role in parts[0]:
@@ -127,18 +117,12 @@ def certify_file(
     warn_of_lookalikes(np.unique(columns["tasks"]).tolist())
     names = ", ".join(path.name for path in paths)
     skipped = sum(len(table.row_numbers) for table in tables.values()) - len(columns["y_true"])
-    return certify_columns(
+    predictions = Predictions(
         columns,
         rival=f"column {against!r}",
         origin=f"{names}; predictions: column {column!r}; {chosen.note}",
         label=table.names[chosen.labels[0]] or None,
         left_out=(LeftOut(skipped, UNLABELLED),) if skipped else (),
-        risk=risk or ("error" if y_range is None else "mse"),
-        y_range=y_range,
-        per_task=per_task,
-        positive=positive,
-        independent_rows=independent_rows,
-        delta=delta,
-        choices=choices,
-        seed=source.seed,
+        signs_of_dependence=signs,
     )
+    return certify_columns(predictions, call)

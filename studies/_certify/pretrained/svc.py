@@ -1,8 +1,7 @@
 """Checking and reading models that were trained elsewhere."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -226,10 +225,8 @@ def _reproduces(gram: Array, dual: Array, bias: float, decisions: Array) -> bool
     return bool((np.abs(gram @ dual + bias - decisions) <= slack).all())
 
 
-def from_svcs(
-    svcs: Sequence[SVC], tasks: Tasks, by_class: bool
-) -> tuple[Fitted, Callable[[], float] | Missing]:
-    """The model that the SVCs form, and the way to its distance from the optimum."""
+def from_svcs(svcs: Sequence[SVC], tasks: Tasks, by_class: bool) -> tuple[Fitted, float | Missing]:
+    """The model that the SVCs form, and its distance from the optimum."""
     check_gram_memory(tasks.sizes, 1)
     stacks = [_gram(svc, X) for svc, (X, _) in zip(svcs, tasks.split(), strict=True)]
     grams = as_grams(stacks, validate=False)
@@ -252,4 +249,4 @@ def from_svcs(
     costs = np.array([svc.C for svc in svcs], dtype=float)
     problem: dict[str, Any] = {"scales": np.ones(len(svcs)), "C": costs, "s": 2, "biases": biases}
     problem["norms"] = model.norms[:, 0]
-    return model, partial(svm_distance, grams, train.y, train.predictions, duals, **problem)
+    return model, svm_distance(grams, train.y, train.predictions, duals, **problem)

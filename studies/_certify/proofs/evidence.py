@@ -1,20 +1,20 @@
 """What the certificates see of a trained model and its rows."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 
 from rademacher import lp
-from rademacher.checks import check_count
 from rademacher.internal import Embedding
 
 from ..._core.errors import InputError
 from ..._linear.constants import Constants
+from ..coverage import Feature
 from ..records import Certificate, Gain
-from ..rows.scored import LARGEST, Array, Index, Measure, ScoredRows
+from ..risks.base import Risk
+from ..rows.scored import LARGEST, Array, Index, ScoredRows
 from .budget import Budget
 from .penalty_class import OwnClass
 
@@ -34,7 +34,7 @@ class Fitted:
         The phi_m on the training rows.
     r : float
         The norm in which to measure the kernel weights.
-    own : OwnClass or None
+    penalty_class : OwnClass or None
         For a linear model, the class of its penalty. Only the settings decide whether there is one.
     """
 
@@ -43,7 +43,7 @@ class Fitted:
     biases: Array | None
     embedding: Embedding
     r: float = 2.0
-    own: OwnClass | None = None
+    penalty_class: OwnClass | None = None
 
     def __post_init__(self) -> None:
         named = {"norms": [self.norms], "predictions": self.train.predictions}
@@ -88,10 +88,6 @@ class ErcDraws:
     seed: int = 0
     jobs: int | None = None
 
-    def __post_init__(self) -> None:
-        check_count("draws", self.count, least=0)
-        check_count("seed", self.seed, least=0)
-
 
 @dataclass(frozen=True)
 class Missing:
@@ -100,8 +96,15 @@ class Missing:
     reason: str
 
 
+@dataclass(frozen=True)
+class Unusable:
+    """Stands for a part that these rows did not allow. Its family's share of delta stays spent."""
+
+    reason: str
+
+
 def present(part: _Part | Missing) -> _Part:
-    """A part that the family's `why_not` has asked for."""
+    """A part that the family lists in its `needs`."""
     if isinstance(part, Missing):
         raise RuntimeError(f"a missing part of the evidence was used: {part.reason}")
     return part
@@ -115,55 +118,31 @@ class Rival:
     predictions: list[Array]
 
 
-@dataclass(frozen=True)
-class OwnProof:
+class ProtocolProof(Protocol):
     """The limits of a protocol that holds no row out. It takes the place of all families.
 
-    Each limit may fail with the probability ``budget.share``: that on the mean over the tasks,
-    that on one task, and that on the gain over the evidence's rival.
+    Each limit may fail with the probability ``budget.share``.
     """
 
-    method: str
-    mean: Callable[[Budget], Certificate]
-    task: Callable[[int, Budget], float] | Missing = Missing("it bounds the mean only")
-    gain: Callable[[Budget], Gain] | Missing = Missing("it scores no rival")
+    @property
+    def name(self) -> str: ...
+
+    def certificate(self, budget: Budget) -> Certificate:
+        """The bound on the mean over the tasks."""
+
+    def task_bound(self, task: int, budget: Budget) -> float:
+        """The bound on one task."""
+
+    def gain(self, budget: Budget) -> Gain:
+        """The gain over the rival, if the protocol covers one."""
 
 
 @dataclass(frozen=True)
-class Setting:
-    """All that may decide whether a family applies: the kind of model, and the rows per stratum."""
+class LiClass:
+    """The class for which Li's theorems are evaluated as printed: its s, and its R if known."""
 
-    classifier: bool
-    by_class: bool
-    sizes: Mapping[str, tuple[int, ...]]  # of each part that is ScoredRows
-    missing: Mapping[str, str | None]
-    auc: bool = False
-    grouped: bool = False
-    many_classes: bool = False
-    class_weighted: bool = False
-
-    @property
-    def holdout_only(self) -> str | None:
-        """Why no bound from the training rows is proved for this risk."""
-        if self.auc:
-            return "it bounds a loss on single rows, and the AUC is one on pairs"
-        if self.grouped:
-            return "its proof takes the rows as independent, and these come in groups"
-        return "it is proved for two classes to a task" if self.many_classes else None
-
-    @property
-    def reweighted(self) -> str | None:
-        reason = "it is worked out for rows of equal weight, and the model has class weights"
-        return reason if self.class_weighted else None
-
-    @property
-    def no_classifier(self) -> str | None:
-        reason = "it bounds the error of a classifier, and this is a regression"
-        return None if self.classifier else reason
-
-    def lacks(self, *parts: str) -> str | None:
-        """Why the first missing one of these fields of `Evidence` is missing."""
-        return next(filter(None, (self.missing[part] for part in parts)), None)
+    s: float = 2.0
+    radius: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -172,57 +151,56 @@ class Evidence:
 
     Attributes
     ----------
-    train, held, fitted
-        Its predictions on the training and on the held-out rows; its norms and its embedding.
+    train, held
+        Its predictions on the training and on the held-out rows.
+    fitted
+        Its norms and its embedding.
     convex
         The constants of a strongly convex linear model, and the duality gap of its fit.
     distance
-        Computes how far any prediction can be from that of the unique optimum under hinge losses.
+        How far any prediction can be from that of the unique optimum under hinge losses.
     prior
-        Trains the model again, on half of the rows.
+        The same model, trained on half of the rows.
     margin_and_width
         Of a classifier on rows of norm 1, for its stability bounds; chosen on other rows.
     class_weighted
         Whether the training weighed the rows by their class.
-    per_task, rival, new_tasks
-        The further claims that are asked for: a bound on each task, a gain, and a bound on a new
-        task from the scored rows of tasks that were kept out of the shared part.
+    li_class
+        Set for a kernel classifier, to which Li's theorems speak.
+    rival, new_tasks
+        For a gain, the rival's predictions; for a bound on a new task, the scored rows of the
+        tasks that were kept out of the shared part.
     protocol
         The limits of a protocol other than the hold-out.
     """
 
-    measure: Measure
-    draws: ErcDraws
+    risk: Risk
+    draws: ErcDraws = ErcDraws()
     train: ScoredRows | Missing = Missing("it needs the training rows")
     held: ScoredRows | Missing = Missing("no rows were held out")
     fitted: Fitted | Missing = Missing("it needs the model's norms and its kernels or features")
     convex: tuple[Constants, float] | Missing = Missing(
         "it is worked out for LinearMultiTaskClassifier and LinearMultiTaskRegressor only"
     )
-    distance: Callable[[], float] | Missing = Missing(
+    distance: float | Missing = Missing(
         "it needs the training problem, and the distance to its optimum"
     )
-    prior: Callable[[], Prior | Missing] | Missing = Missing(
-        "it needs a second training, on half of the rows"
-    )
+    prior: Prior | Unusable | Missing = Missing("it needs a second training, on half of the rows")
     margin_and_width: tuple[float, float] | None = None
     class_weighted: bool = False
-    per_task: bool = False
+    li_class: LiClass | None = None
     rival: Rival | None = None
     new_tasks: ScoredRows | None = None
-    protocol: OwnProof | None = None
+    protocol: ProtocolProof | None = None
 
     @property
-    def setting(self) -> Setting:
-        parts = {field.name: getattr(self, field.name) for field in fields(self)}
-        rows = {name: part for name, part in parts.items() if isinstance(part, ScoredRows)}
-        return Setting(
-            self.measure.classifier,
-            any(part.by_class for part in rows.values()),
-            {name: tuple(part.sizes.tolist()) for name, part in rows.items()},
-            {name: p.reason if isinstance(p, Missing) else None for name, p in parts.items()},
-            auc=self.measure.kind == "auc",
-            grouped=any(part.groups is not None for part in rows.values()),
-            many_classes=any(part.classes is not None for part in rows.values()),
-            class_weighted=self.class_weighted,
-        )
+    def features(self) -> frozenset[Feature]:
+        """What a family must cover to apply."""
+        samples = [part for part in (self.train, self.held) if isinstance(part, ScoredRows)]
+        holds = {
+            Feature.BY_CLASS: any(sample.by_class for sample in samples),
+            Feature.GROUPS: any(sample.groups is not None for sample in samples),
+            Feature.MANY_CLASSES: any(sample.classes is not None for sample in samples),
+            Feature.CLASS_WEIGHTS: self.class_weighted,
+        }
+        return self.risk.features | {feature for feature, is_so in holds.items() if is_so}

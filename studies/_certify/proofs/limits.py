@@ -5,10 +5,8 @@ that make it least, and rounds them against it.
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 from scipy.optimize import brentq
@@ -16,6 +14,7 @@ from scipy.special import logsumexp
 
 from ..records import Certificate
 from ..rows.scored import Array
+from ..rows.units import Units
 from .budget import Budget, certificate, evaluate
 
 # A binomial limit pays the factor w for unequal weights, and Chernoff's about 0.8 standard errors
@@ -33,36 +32,6 @@ _STAKES = {
 _SUM_ROUNDING = 1e-13  # relative to the sum of the terms' sizes, for a pairwise sum of logarithms
 _ROOT_STEP = 1e-13  # the first step from a computed root towards 1
 _BLOCK = 2**16  # logarithms at a time: half a megabyte
-
-
-@dataclass(frozen=True)
-class Units:
-    """Independent losses by stratum, and each stratum's share of the risk; by default equal.
-
-    `kind` is known before any loss is: "errors" are 0 or 1, "shares" may be anywhere in [0, 1],
-    and "residuals" are as a rule far below 1.
-    """
-
-    losses: Sequence[Array]
-    kind: Literal["errors", "shares", "residuals"]
-    shares: Sequence[float] | None = None
-    noun: str = "rows"
-
-    @cached_property
-    def sizes(self) -> Array:
-        return np.array([len(own) for own in self.losses], dtype=np.float64)
-
-    @cached_property
-    def weights(self) -> Array:
-        """The weight of one unit of each stratum."""
-        return np.divide(1 / len(self.losses) if self.shares is None else self.shares, self.sizes)
-
-    @cached_property
-    def mean(self) -> float:
-        return min(1.0, float(self.weights @ [own.sum() for own in self.losses]))
-
-    def __str__(self) -> str:
-        return f"{self.sizes.sum():,.0f} held-out {self.noun}"
 
 
 @dataclass(frozen=True)
@@ -94,7 +63,10 @@ class Limit:
 
 
 def limit(units: Units, budget: Budget) -> Limit:
-    """The limit that suits the kind of loss and the sizes. No loss has a say, so that is free."""
+    """The limit that suits the kind of loss and the sizes.
+
+    It is chosen without a look at any loss, so the choice costs no share of delta.
+    """
     if units.kind != "errors":
         return betting(units, budget, bold=units.kind == "residuals")
     count = units.sizes.sum()

@@ -7,7 +7,7 @@ from rademacher import lp
 
 from ..records import Printed
 from ..rows.scored import ramp
-from .evidence import Fitted
+from .evidence import Evidence, present
 
 _UNIT_ROUNDING = 1e-6  # admits a k(x, x) = 1 that was computed in float32
 _LEAST_RADIUS = 1e-300  # stands for 0, which the formulas' domain leaves out
@@ -17,8 +17,13 @@ _REASON = (
 )
 
 
-def printed_value(fitted: Fitted, s: float, delta: float, radius: float | None) -> Printed | None:
-    """None if k(x, x) exceeds 1, which the theorems rule out."""
+def printed_value(evidence: Evidence, delta: float) -> Printed | None:
+    """None for a model that the theorems do not speak of, or if k(x, x) exceeds 1."""
+    if evidence.li_class is None:
+        return None
+    fitted = present(evidence.fitted)
+    s = evidence.li_class.s
+    radius = evidence.li_class.radius
     if max(diagonal.max() for diagonal in fitted.embedding.diagonals()) > 1 + _UNIT_ROUNDING:
         return None
     train, (tasks, kernels) = fitted.train, fitted.norms.shape

@@ -4,127 +4,125 @@ The shares follow from what was asked for, the kind of model and the sizes, befo
 feature is seen. So all claims hold at once, and the least certificate is a certificate too.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from importlib import import_module
-from typing import Protocol
 
 from ..._core.errors import InputError
 from ..._core.progress import progress
-from ..records import NOT_ASKED, Certificate, MarginPoint, Skipped
-from . import families
+from ..plan import Plan
+from ..records import NOT_ASKED, Certificate, MarginPoint, Printed, Skipped
+from . import families, family
 from .budget import Budget
-from .claims import claim_weights
-from .evidence import Evidence, Setting
+from .claims import FurtherClaims, claim_weights, further_claims
+from .evidence import Evidence
+from .family import HOLDOUT
+from .outcome import Outcome
+from .printed import printed_value
 
-_HOLDOUT, _HOLDOUT_WEIGHT = "holdout", 0.8  # of the mean risk's share: it is nearly always least
+_HOLDOUT_WEIGHT = 0.8  # of the mean risk's share, because the hold-out is nearly always least
 
-
-class Family(Protocol):
-    """A way to certify: a module of `families`."""
-
-    name: str
-
-    def why_not(self, setting: Setting) -> str | None:
-        """Why the family does not apply, or None if it does."""
-
-    def certify(
-        self, evidence: Evidence, budget: Budget
-    ) -> Sequence[Certificate | Skipped | MarginPoint]:
-        """Certificates that all hold at once, except with the probability ``budget.share``."""
+_Finding = Certificate | Skipped | MarginPoint
 
 
 @dataclass(frozen=True)
-class Account:
-    """The certificates of one model, each share of delta, and the further claims' budgets."""
+class Claims:
+    """All that is proved of one model, and the share of delta of each family and further claim."""
 
     certificates: tuple[Certificate, ...]
     skipped: tuple[Skipped, ...]
-    shares: dict[str, float]
     along_s: tuple[MarginPoint, ...]
-    claims: dict[str, Budget]
-
-    @property
-    def best(self) -> float:
-        return min((one.bound for one in self.certificates), default=float("inf"))
+    further: FurtherClaims
+    shares: dict[str, float]
+    printed: Printed | None
 
 
-def family(name: str) -> Family:
-    return import_module(f"{families.__name__}.{name.replace('-', '_')}")
-
-
-def check_methods(methods: str | Iterable[str] | None) -> tuple[str, ...]:
-    """The families that the user asks for; all for None."""
-    known = families.NAMES
-    if methods is None:
-        return known
-    names = [
-        name.strip().lower()
-        for name in (methods.split(",") if isinstance(methods, str) else methods)
-    ]
-    if not names or not set(names) <= set(known):
-        raise InputError(f"methods must be among {', '.join(known)}; not {', '.join(names)!r}")
-    return tuple(name for name in known if name in names)
-
-
-def _family_weights(applying: Sequence[str], *, others_might: bool) -> dict[str, float]:
-    """The hold-out's fixed weight, and equal parts of the rest.
-
-    Where tuning could have led to a model to which others apply, their part stays spent.
-    """
-    others = [name for name in applying if name != _HOLDOUT]
-    if _HOLDOUT not in applying:
-        return {name: 1 / len(others) for name in others}
-    others = others or ["unspent"] * others_might
-    rest = {name: (1 - _HOLDOUT_WEIGHT) / len(others) for name in others}
-    return rest | {_HOLDOUT: _HOLDOUT_WEIGHT if others else 1.0}
-
-
-def run_families(
-    evidence: Evidence,
-    *,
-    delta: float,
-    models: int,
-    methods: Sequence[str],
-    tuned: int = 1,
-    description: str | None = "Certificates",
-) -> Account:
-    """Every certificate of one of `models` models, at the total level `delta`.
-
-    The model may be the best of `tuned` on its training rows, which only their families pay for.
-    """
-    claims, own, setting = claim_weights(evidence), evidence.protocol, evidence.setting
-    reasons = {
-        name: family(name).why_not(setting) if name in methods else NOT_ASKED
-        for name in (families.NAMES if own is None else ())
-    }
-    applying = [name for name, reason in reasons.items() if reason is None]
-    if own is not None:
-        weights = {own.method: 1.0}
-    elif applying:
-        might = tuned > 1 and len(methods) > 1 and not setting.holdout_only
-        weights = _family_weights(applying, others_might=might)
-    else:
-        listed = "; ".join(f"{name}: {reasons[name]}" for name in methods)
-        raise InputError(f"none of the certificates asked for applies ({listed})")
-    weights |= claims
-    shares = {name: Budget(delta).split("families", weights, name) for name in weights}
-    budgets = {name: share.split("models", models) for name, share in shares.items()}
-    found: list[Certificate | Skipped | MarginPoint] = []
-    if own is not None:
-        found.append(own.mean(budgets[own.method]))
-    with progress(description, len(applying)) as advance:
-        for name, reason in reasons.items():
-            if reason is None:
-                budget = budgets[name].split("tuned settings", 1 if name == _HOLDOUT else tuned)
-                found += family(name).certify(evidence, budget)
-                advance()
-            else:
-                found.append(Skipped(name, reason))
-    return Account(
-        tuple(one for one in found if isinstance(one, Certificate)),
-        tuple(one for one in found if isinstance(one, Skipped)),
-        {name: budget.share for name, budget in shares.items()},
-        tuple(one for one in found if isinstance(one, MarginPoint)),
-        {name: budgets[name] for name in claims},
+def prove(outcome: Outcome, plan: Plan) -> Claims:
+    """Every claim about the `outcome`. All hold at once, except with the probability delta."""
+    shares = _shares(outcome, plan)
+    budgets = {name: share.split("models", plan.models) for name, share in shares.items()}
+    findings = _bound_the_mean(outcome, plan, budgets, "Certificates")
+    return Claims(
+        certificates=tuple(one for one in findings if isinstance(one, Certificate)),
+        skipped=tuple(one for one in findings if isinstance(one, Skipped)),
+        along_s=tuple(one for one in findings if isinstance(one, MarginPoint)),
+        further=further_claims(outcome, budgets),
+        shares={name: share.share for name, share in shares.items()},
+        printed=printed_value(outcome.evidence, plan.call.delta),
     )
+
+
+def least_bound(outcome: Outcome, plan: Plan) -> float:
+    """The least certificate that `prove` would give."""
+    shares = _shares(outcome, plan)
+    budgets = {name: share.split("models", plan.models) for name, share in shares.items()}
+    findings = _bound_the_mean(outcome, plan, budgets, None)
+    bounds = (one.bound for one in findings if isinstance(one, Certificate))
+    return min(bounds, default=float("inf"))
+
+
+def _objections(evidence: Evidence, asked: Sequence[str]) -> dict[str, str | None]:
+    """For each family, why it gives no certificate; None if it gives one."""
+    return {
+        name: family.why_not(family.named(name), evidence) if name in asked else NOT_ASKED
+        for name in families.NAMES
+    }
+
+
+def _shares(outcome: Outcome, plan: Plan) -> dict[str, Budget]:
+    """Split delta among the bounds on the mean risk, which weigh 1 in all, and the other claims."""
+    evidence = outcome.evidence
+    if evidence.protocol is None:
+        weights = _family_weights(outcome, plan)
+    else:
+        weights = {evidence.protocol.name: 1.0}
+    weights |= claim_weights(evidence, plan)
+    return {name: Budget(plan.call.delta).split("families", weights, name) for name in weights}
+
+
+def _family_weights(outcome: Outcome, plan: Plan) -> dict[str, float]:
+    """The hold-out's fixed weight, and equal parts of the rest."""
+    objections = _objections(outcome.evidence, plan.families)
+    applying = [name for name, objection in objections.items() if objection is None]
+    if not applying:
+        listed = "; ".join(f"{name}: {objections[name]}" for name in plan.families)
+        raise InputError(f"none of the certificates asked for applies ({listed})")
+    others = [name for name in applying if name != HOLDOUT]
+    if HOLDOUT not in applying:
+        return {name: 1 / len(others) for name in others}
+    if not others and _others_might_have_applied(outcome, plan):
+        others = ["unspent"]
+    if not others:
+        return {HOLDOUT: 1.0}
+    rest = {name: (1 - _HOLDOUT_WEIGHT) / len(others) for name in others}
+    return rest | {HOLDOUT: _HOLDOUT_WEIGHT}
+
+
+def _others_might_have_applied(outcome: Outcome, plan: Plan) -> bool:
+    """Whether tuning could have led to a model that other families apply to.
+
+    The rows chose the model, so they must not enlarge the hold-out's share.
+    """
+    chosen_by_rows = outcome.candidates > 1 and len(plan.families) > 1
+    return chosen_by_rows and family.training_rows_count(outcome.evidence.features)
+
+
+def _bound_the_mean(
+    outcome: Outcome, plan: Plan, budgets: Mapping[str, Budget], title: str | None
+) -> list[_Finding]:
+    """The certificates on the mean risk, and why the other families give none."""
+    evidence = outcome.evidence
+    if evidence.protocol is not None:
+        return [evidence.protocol.certificate(budgets[evidence.protocol.name])]
+    findings: list[_Finding] = []
+    objections = _objections(evidence, plan.families)
+    with progress(title, list(objections.values()).count(None)) as advance:
+        for name, objection in objections.items():
+            if objection is not None:
+                findings.append(Skipped(name, objection))
+                continue
+            # The tuner read training rows only, so only the bounds from those pay for its choice.
+            choices = 1 if name == HOLDOUT else outcome.candidates
+            budget = budgets[name].split("tuned settings", choices)
+            findings += family.named(name).certify(evidence, budget)
+            advance()
+    return findings

@@ -1,193 +1,224 @@
-"""One model through one protocol: tuned, trained, and set against its rival."""
+"""The hold-out: train on part of each task's rows, and score the others.
 
+Whatever is fitted before the training (a scaling, kappa, a median width) is fitted on rows that
+are set aside for it and then dropped. So the bounds from the training rows apply too.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
+from ..._core.errors import InputError
+from ..._data import Tasks
 from ..._data.names import counted
-from ..learners.kernel import train
-from ..learners.new_task import Adapter, score_new_tasks
-from ..learners.rivals import Alone, constant
-from ..learners.trainer import Rows, is_ours
-from ..plan import Question
-from ..predictor import CertifiedModel
-from ..proofs.budget import Budget
-from ..proofs.evidence import Evidence, OwnProof, Rival
-from ..records import Assumption, Gain
-from ..rows.scored import Array, Index, ScoredRows
-from ..tuners.search import Request, Tuned, rival, tune
-from . import pick_to_learn, progressive
-from .averaged import Averaged
-from .preparation import Prepared
+from ..._data.tasks import LeftOut
+from ..coverage import ANY_MODEL, Feature
+from ..learners.base import Learner, TrainingRows
+from ..learners.new_task import NewTaskLearner
+from ..learners.scores import score
+from ..plan import Plan
+from ..proofs.evidence import ErcDraws, Evidence, Rival
+from ..proofs.family import parts_needed
+from ..proofs.outcome import Outcome
+from ..records import Assumption
+from ..rows.sampling import class_numbers, split_off
+from ..rows.scored import Index, Rows, ScoredRows
+from .training import Training, independent_rows
+
+name = "holdout"
+covers = ANY_MODEL | {
+    Feature.CLASSES,
+    Feature.REGRESSION,
+    Feature.BY_CLASS,
+    Feature.AUC,
+    Feature.GROUPS,
+    Feature.MANY_CLASSES,
+    Feature.PER_TASK,
+    Feature.GAIN,
+    Feature.NEW_TASK,
+    Feature.NOTHING_SET_ASIDE,
+    Feature.CHOSEN_SHARES,
+    Feature.CHOSEN_FAMILIES,
+}
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """A predictor, in words too, with its evidence.
+class HoldoutSplit:
+    """The part that each row plays.
 
-    `last` is the model that was trained last, on `train`, as the best of `candidates`. If those
-    rows are no random sample, the baseline is measured on `sample`.
+    Attributes
+    ----------
+    train, held : list of ndarray
+        For each task that is not kept out, the rows that train and those that are scored.
+    aside : ndarray
+        The rows that fit the preprocessing.
+    first_half : list of ndarray
+        The half of `train` on which a prior may be learned.
+    kept_out : list of int
+        The tasks that stand in for new ones.
+    new_train, new_held : list of ndarray
+        For each of those, the rows that it learns from and those that it is scored on.
     """
 
-    predictor: CertifiedModel | Averaged
-    words: str
-    evidence: Evidence
-    last: CertifiedModel
-    train: Rows
-    assumptions: tuple[Assumption, ...] = ()
-    candidates: int = 1
-    sample: ScoredRows | None = None
+    train: list[Index]
+    held: list[Index]
+    aside: Index
+    first_half: list[Index]
+    kept_out: list[int]
+    new_train: list[Index]
+    new_held: list[Index]
 
 
-@dataclass(frozen=True)
-class Route:
-    """What every model of one report shares. `known` is the evidence before any training."""
+def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
+    """Split, tune, train and score."""
+    call = plan.call
+    rng = np.random.default_rng(call.seed)
+    used = independent_rows(tasks, plan, rng)
+    split = split_rows(tasks, used, plan, rng)
+    scored = [*split.held, *split.new_held]
+    training = Training.start(tasks, used, learner, plan, scored=scored, kept_out=split.kept_out)
+    data = training.data
 
-    data: Prepared
-    asked: Question
-    known: Evidence
+    tuned = training.tune(split.train, split.aside)
+    learner = tuned.learner
+    predictor = learner.fit(data, split.train, split.aside, exact=True)
+    predictor = replace(predictor, holdout_rows=np.concatenate(split.held))
 
-    def run(self, model: Any) -> Outcome:
-        protocols = {"pick-to-learn": self._pick_to_learn, "progressive": self._progressive}
-        return protocols.get(self.asked.protocol, self._holdout)(self.data.trainer.recoded(model))
+    evidence = Evidence(
+        risk=plan.risk,
+        draws=ErcDraws(call.draws, call.seed, call.jobs),
+        train=score(predictor, data, split.train),
+        class_weighted=learner.class_weighted,
+    )
+    if call.holdout:
+        evidence = replace(evidence, held=score(predictor, data, split.held))
+    needed = parts_needed(plan.families, evidence.features)
+    rows = TrainingRows(data, split.train, split.aside, split.first_half, needed)
+    evidence = learner.evidence(predictor, rows, evidence)
 
-    def _request(self, model: Any, rows: Rows, aside: Index) -> Request:
-        trainer, tasks = self.data.trainer, self.data.trainer.tasks
-        features = trainer.features(None if self.asked.any_kind else model, aside)
-        return Request(
-            model=model,
-            X=features(tasks.features)[0],
-            y=trainer.y,
-            task_ids=tasks.task_ids,
-            rows=list(rows),
-            reference=aside,
-            risk=self.asked.risk,
-            any_kind=self.asked.any_kind,
-            groups=None if tasks.groups is None else tasks._units,
-            y_range=trainer.y_range,
-            seed=trainer.seed,
-            kappa=features.kappa,
+    notes = [*_about_split(plan), *training.about_model(predictor, split.train), *tuned.notes]
+    if call.against is not None:
+        evidence = replace(evidence, rival=_rival(training, split))
+    if split.kept_out:
+        adapter = NewTaskLearner(data, learner.model, learner.settings, split.train, split.aside)
+        predictor = replace(predictor, _adapter=adapter)
+        evidence = replace(evidence, new_tasks=_score_new_tasks(adapter, split))
+        notes += _about_new_tasks(split)
+
+    training_rows = counted(len(predictor.train_rows), "training row")
+    return training.outcome(
+        predictor,
+        evidence,
+        split.train,
+        predictor_text=f"the model trained on the {training_rows}",
+        notes=[*notes, *training.about_rival()],
+        candidates=tuned.candidates,
+        left_out=list(_left_out(split, plan)),
+    )
+
+
+def split_rows(tasks: Tasks, used: Rows, plan: Plan, rng: np.random.Generator) -> HoldoutSplit:
+    """One random split of the `used` rows. It sees no feature, and of the labels only counts."""
+    call = plan.call
+    strata = class_numbers(tasks) if plan.risk.by_class else None
+    kept_out = _kept_out(len(used), call.new_tasks or 0, rng)
+    known = [t for t in range(len(used)) if t not in kept_out]
+
+    held, rest = split_off(used, call.holdout, rng, strata, tasks.groups)
+    share_aside = call.set_aside if plan.fitted_aside else 0
+    aside, train = split_off([rest[t] for t in known], share_aside, rng, strata, tasks.groups)
+    for t, rows in zip(known, train, strict=True):
+        _check_size(tasks, t, rows, by_class=plan.risk.by_class)
+    for t in kept_out:
+        _check_size(tasks, t, rest[t], by_class=plan.risk.by_class)
+    first_half, _ = split_off(train, 0.5, rng, strata, tasks.groups)
+    return HoldoutSplit(
+        train=train,
+        held=[held[t] for t in known],
+        aside=np.concatenate(aside),
+        first_half=[np.sort(rows) for rows in first_half],
+        kept_out=kept_out,
+        new_train=[rest[t] for t in kept_out],
+        new_held=[held[t] for t in kept_out],
+    )
+
+
+def _kept_out(tasks: int, share: float, rng: np.random.Generator) -> list[int]:
+    if not share:
+        return []
+    count = max(1, round(share * tasks))
+    if count >= tasks:
+        raise InputError(
+            f"keeping {count} of {counted(tasks, 'task')} out leaves none to learn the shared "
+            "part from: a bound for a new task needs many tasks, and a smaller --new-tasks"
+        )
+    return sorted(rng.permutation(tasks)[:count].tolist())
+
+
+def _check_size(tasks: Tasks, t: int, train: Index, *, by_class: bool) -> None:
+    task = tasks.names[t]
+    members = tasks._members[task]
+    fewest = len(train)
+    rows = "rows"
+    if tasks.groups is not None:
+        rows += f" in {counted(tasks._count(members), 'group')}"
+    if by_class:
+        fewest = min((tasks.y[train] == label).sum() for label in np.unique(tasks.y[members]))
+        rows += " in a class"
+    if fewest < 2:
+        raise InputError(
+            f"task {task!r} keeps {fewest} of its {len(members)} {rows} for training, and needs 2: "
+            "hold out or set aside fewer, or leave the task out"
         )
 
-    def _tuned(self, model: Any, rows: Rows, aside: Index) -> Tuned | None:
-        if self.asked.tune == "none":
-            return None
-        return tune(self.asked.tune, self._request(model, rows, aside))
 
-    def _rival(self, model: Any, rows: Rows, aside: Index) -> CertifiedModel:
-        """The rival, from the same rows. Ours are tuned even if the model is not."""
-        trainer = self.data.trainer
-        if self.asked.against == "constant":
-            other = constant(self.asked.risk)
-        elif is_ours(model):
-            other = rival(self._request(model, rows, aside)).model
-        else:
-            other = Alone(model, balanced=trainer.balanced, ranks=trainer.ranks)
-        return trainer.fit(other, rows, aside=aside)
-
-    def _about_rival(self, model: Any) -> tuple[Assumption, ...]:
-        if self.asked.against is None:
-            return ()
-        who = "the same model with the same settings, fitted to each task alone"
-        if self.asked.against == "constant":
-            who = "each task's best constant"
-        elif is_ours(model):
-            who = "independent learners, tuned by cross-validation"
-        text = f"The rival is {who}, on the model's training rows. It saw no row that scored it."
-        return (Assumption("enforced", text),)
-
-    def _holdout(self, model: Any) -> Outcome:
-        data, trainer = self.data, self.data.trainer
-        tuned = self._tuned(model, data.train, data.aside)
-        chosen, notes = (tuned.model, tuple(tuned.notes)) if tuned else (model, ())
-        predictor, evidence = train(chosen, data, self.known)
-        if tuned:
-            evidence = tuned.evidence(predictor.estimator, evidence)
-        if self.asked.against and data.held:
-            other = self._rival(model, data.train, data.aside)
-            theirs = trainer.sample(other, data.held).predictions
-            if trainer.pairs and not trainer.ranks:
-                # At a score of 0 the rival answers -1. To count that as an error would add gain.
-                theirs = [np.where(scores == 0, -1.0, scores) for scores in theirs]
-            evidence = replace(evidence, rival=Rival(self.asked.against, theirs))
-        if data.new:
-            adapter = Adapter(trainer, chosen, data.train, data.aside)
-            sample, about = score_new_tasks(adapter, data)
-            evidence, notes = replace(evidence, new_tasks=sample), notes + about
-            predictor = replace(predictor, _adapter=adapter)
-        words = f"the model trained on the {counted(len(predictor.train_rows), 'training row')}"
-        notes += self._about_rival(model)
-        candidates = tuned.candidates if tuned else 1
-        return Outcome(predictor, words, evidence, predictor, data.train, notes, candidates)
-
-    def _pick_to_learn(self, model: Any) -> Outcome:
-        data, trainer = self.data, self.data.trainer
-        tuned = self._tuned(model, data.train, data.aside)
-        chosen, notes = (tuned.model, tuple(tuned.notes)) if tuned else (model, ())
-        run = pick_to_learn.learn(
-            lambda rows: trainer.fit(chosen, rows, aside=data.aside),
-            trainer.margins,
-            data.train,
-            data.held or (),
-            trainer.strata,
-        )
-        proof = OwnProof(
-            pick_to_learn.NAME,
-            run.certificate,
-            lambda t, budget: pick_to_learn.limit(run.sizes[t], run.counts[t], budget),
-        )
-        evidence = replace(self.known, train=trainer.sample(run.model, run.train), protocol=proof)
-        rows = counted(len(run.model.train_rows), "row")
-        words = f"the last model of Pick-to-Learn, trained on {rows}"
-        notes += run.assumptions
-        whole = trainer.sample(run.model, _joined([data.train, data.held]))
-        return Outcome(run.model, words, evidence, run.model, run.train, notes, sample=whole)
-
-    def _progressive(self, model: Any) -> Outcome:
-        trainer, measure, plan = self.data.trainer, self.data.measure, self.data.rounds
-        assert plan is not None
-
-        def fit(rows: Rows) -> CertifiedModel:
-            tuned = self._tuned(model, rows, np.concatenate(rows))
-            return trainer.fit(tuned.model if tuned else model, rows, aside=np.concatenate(rows))
-
-        def losses(predictor: CertifiedModel, index: Index) -> Array:
-            return measure(trainer.outputs(predictor, [index])[0], trainer.y[index])
-
-        def task(t: int, budget: Budget) -> float:
-            alone = replace(run, pilot=run.pilot[t : t + 1], scored=run.scored[t : t + 1])
-            return alone.certificate(budget, measure.scale).bound
-
-        run = progressive.validate(fit, losses, plan)
-        proof = OwnProof(progressive.NAME, lambda b: run.certificate(b, measure.scale), task)
-        evidence, notes = self.known, run.assumptions + self._about_rival(model)
-        if against := self.asked.against:
-            theirs = progressive.validate(
-                lambda rows: self._rival(model, rows, np.concatenate(rows)), losses, plan
-            )
-
-            def gain(budget: Budget) -> Gain:
-                measured, lower = run.gain(theirs, budget, measure.scale)
-                return Gain(against=against, measured=measured, lower=lower)
-
-            proof = replace(proof, gain=gain)
-            evidence = replace(evidence, rival=Rival(against, []))
-            notes += (Assumption("enforced", progressive.GAIN_NOTE),)
-        last, tasks = run.models[-1], trainer.tasks
-        predictor = Averaged(run.models, run.weights, np.array(tasks.names), last.train_rows)
-        fitted = [
-            predictor.predict(tasks.features[own], tasks=tasks.task_ids[own]) for own in run.train
-        ]
-        scores = map(trainer.outputs, run.models, plan.rounds)
-        held = trainer.scored(_joined(plan.rounds), _joined(scores))
-        evidence = replace(
-            evidence, train=trainer.scored(run.train, fitted), held=held, protocol=proof
-        )
-        words = f"the average of the {len(run.models)} models of progressive validation"
-        return Outcome(predictor, words, evidence, last, run.train, notes)
+def _rival(training: Training, split: HoldoutSplit) -> Rival:
+    """The rival's predictions on the held-out rows."""
+    rival = training.fit_rival(split.train, split.aside)
+    predictions = score(rival, training.data, split.held).predictions
+    if training.data.pairs and not training.plan.risk.on_pairs:
+        # At a score of 0 the rival answers -1. To count that as an error would add gain.
+        predictions = [np.where(scores == 0, -1.0, scores) for scores in predictions]
+    return Rival(training.plan.call.against, predictions)
 
 
-def _joined(rounds: Any) -> list[Any]:
-    """Each task's values of all rounds."""
-    return [np.concatenate(own) for own in zip(*rounds, strict=True)]
+def _score_new_tasks(adapter: NewTaskLearner, split: HoldoutSplit) -> ScoredRows:
+    """Learn each task that was kept out by itself, and score it."""
+    data = adapter.data
+    X = data.tasks.features
+    outputs = []
+    for t, train, held in zip(split.kept_out, split.new_train, split.new_held, strict=True):
+        predictor = adapter.learn(X[train], data.y[train], data.pairs[t] if data.pairs else None)
+        outputs.append(predictor._outputs(X[held], None)[0])
+    return data.scored(split.new_held, outputs)
+
+
+def _left_out(split: HoldoutSplit, plan: Plan) -> Iterator[LeftOut]:
+    if plan.fitted_aside:
+        yield LeftOut(len(split.aside), f"they were set aside for {', '.join(plan.fitted_aside)}")
+    if split.kept_out:
+        rows = sum(map(len, [*split.new_train, *split.new_held]))
+        yield LeftOut(rows, f"their {counted(len(split.kept_out), 'task')} stood in for new ones")
+
+
+def _about_split(plan: Plan) -> Iterator[Assumption]:
+    if plan.fitted_aside:
+        text = f"The rows set aside for {', '.join(plan.fitted_aside)} were used for nothing else."
+        yield Assumption("enforced", text)
+    if plan.call.holdout:
+        yield Assumption("enforced", "No held-out row reached the training.")
+
+
+def _about_new_tasks(split: HoldoutSplit) -> list[Assumption]:
+    sizes = [len(rows) for rows in split.new_train]
+    drawn = (
+        "The tasks, with their sizes, are drawn independently from one population, and so is a new "
+        "task. The bound on a new task is on the mean over that population, not on each."
+    )
+    apart = (
+        f"Each of {counted(len(sizes), 'kept-out task')} was learned from {min(sizes):,} to "
+        f"{max(sizes):,} of its rows, by training again with that task alone added, as "
+        "model.for_new_task does. None informed another, or the model of the known tasks."
+    )
+    return [Assumption("declared", drawn), Assumption("enforced", apart)]

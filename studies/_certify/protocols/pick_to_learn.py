@@ -4,44 +4,112 @@ The bound counts the rows that were picked. It holds only if the model is a func
 the sequence of picks and a seed: no other row may reach the scaling, the tuning or the training.
 """
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import logsumexp
 
 from ..._core.errors import InputError
 from ..._core.progress import progress
-from ..proofs.budget import Budget, certificate, evaluate
-from ..records import Assumption, Certificate
-from ..rows.scored import Array, Index
+from ..._data import Tasks
+from ..._data.names import counted
+from ..coverage import ANY_MODEL, Feature
+from ..learners.base import Learner
+from ..learners.scores import margins, score
+from ..plan import Plan
+from ..proofs.evidence import Evidence
+from ..proofs.outcome import Outcome
+from ..proofs.picks import Picks
+from ..records import Assumption
+from ..rows.sampling import class_numbers
+from ..rows.scored import Array, Index, Rows
+from ..rows.task_rows import by_task
+from .training import Training, independent_rows
 
-NAME = "pick-to-learn"
-FORMULA = "mtlbounds.pick_to_learn"
+name = "pick-to-learn"
+covers = ANY_MODEL | {
+    Feature.CLASSES,
+    Feature.BY_CLASS,
+    Feature.MANY_CLASSES,
+    Feature.PER_TASK,
+    Feature.NOTHING_SET_ASIDE,
+}
+
 MOST_ROUNDS = 100
-_NEWTON_STEPS = 50
-_LOG_ZERO = -750.0  # its exponential is 0 in float64, and unlike -inf it can be stored
+_PREDICTOR = (
+    "The certified predictor is the last model of Pick-to-Learn, trained on half of the rows and "
+    "on those it picked from the others. No other row reached its scaling, tuning or training. A "
+    "refit on all rows is not covered."
+)
 
-Fit = Callable[[list[Index]], Any]
-Margins = Callable[[Any, Index], Array]
+
+def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
+    """Tune on the base, and then pick from the pool."""
+    rng = np.random.default_rng(plan.call.seed)
+    used = independent_rows(tasks, plan, rng)
+    strata = None
+    if plan.risk.by_class:
+        _check_class_counts(tasks, used)
+        strata = class_numbers(tasks)
+    base, pool = split(used, rng, strata)
+    training = Training.start(tasks, used, learner, plan, scored=pool)
+    data = training.data
+
+    reference = np.concatenate(base)
+    tuned = training.tune(base, reference)
+    picked = learn(
+        lambda rows: tuned.learner.fit(data, rows, reference),
+        lambda model, index: margins(model, data, index),
+        base,
+        pool,
+        strata,
+    )
+
+    model = picked.model
+    evidence = Evidence(
+        risk=plan.risk, train=score(model, data, picked.train), protocol=picked.picks
+    )
+    all_rows = [np.append(first, second) for first, second in zip(base, pool, strict=True)]
+    rows = counted(len(model.train_rows), "row")
+    return training.outcome(
+        model,
+        evidence,
+        picked.train,
+        predictor_text=f"the last model of Pick-to-Learn, trained on {rows}",
+        notes=[
+            *training.about_model(model, picked.train),
+            *tuned.notes,
+            Assumption("enforced", _PREDICTOR),
+        ],
+        baseline_rows=score(model, data, all_rows),  # the picked rows are no fair sample
+    )
+
+
+def _check_class_counts(tasks: Tasks, used: Rows) -> None:
+    if len({len(np.unique(tasks.y[rows])) for rows in used}) > 1:
+        raise InputError(
+            "the bound of pick-to-learn gives all classes the same weight, which is the "
+            "balanced error only if the tasks have equally many: use --protocol holdout"
+        )
 
 
 def _strata(rows: Index, labels: Array | None) -> list[Index]:
-    return [rows] if labels is None else [rows[labels[rows] == y] for y in np.unique(labels[rows])]
+    if labels is None:
+        return [rows]
+    return [rows[labels[rows] == label] for label in np.unique(labels[rows])]
 
 
 def split(
-    rows: Sequence[Index], rng: np.random.Generator, strata: Array | None = None
+    rows: Rows, rng: np.random.Generator, strata: Array | None = None
 ) -> tuple[list[Index], list[Index]]:
     """The base and the pool of each task, in random order; with `strata`, each class is halved.
 
     There is one shuffle. Another, to get both classes into the base, would void the bound.
     """
     base, pool = [], []
-    for task, own in enumerate(rows):
-        parts = _strata(rng.permutation(own), strata)
+    for task, index in enumerate(rows):
+        parts = _strata(rng.permutation(index), strata)
         if min(map(len, parts), default=0) < 2 or (strata is not None and len(parts) < 2):
             raise InputError(
                 f"Pick-to-Learn needs 2 rows in each {'task' if strata is None else 'class'}, and "
@@ -53,99 +121,20 @@ def split(
     return base, pool
 
 
-def log_chances(sizes: Sequence[int], counts: Sequence[int]) -> Array:
-    """For d = 1, ..., min(sizes): the log chance that d rows of each pool are all uncounted."""
-    taken = np.arange(min(sizes))
-    with np.errstate(divide="ignore"):
-        steps = [
-            np.log1p(-np.minimum(k / (n - taken), 1)) for n, k in zip(sizes, counts, strict=True)
-        ]
-    return np.cumsum(np.sum(steps, axis=0))
-
-
-def _inputs(sizes: Sequence[int], counts: Sequence[int], budget: Budget) -> dict[str, float]:
-    """The formula's inputs at the distribution of d that makes it least. Any other is valid too.
-
-    Putting the formula's value back into that distribution is Newton's method on a convex function.
-    """
-    fixed = {"T": len(sizes), "G": budget.count, "delta": budget.delta}
-    log_q = log_chances(sizes, counts)
-    most, log_q = len(log_q), log_q[np.isfinite(log_q)]
-    if not len(log_q):
-        return {**fixed, "d": 1.0, "log_q": _LOG_ZERO * len(sizes), "KL": 0.0}
-    d, rate = np.arange(1, len(log_q) + 1), 0.0
-    for _ in range(_NEWTON_STEPS):
-        log_p = log_q + rate * d
-        log_p -= logsumexp(log_p)
-        p = np.exp(log_p)
-        found = {"d": max(p @ d, 1.0), "log_q": p @ log_q, "KL": max(p @ log_p + math.log(most), 0)}
-        cost = found["KL"] - found["log_q"] - math.log(budget.delta) + math.log(budget.count)
-        rate, before = cost / found["d"], rate
-        if math.isclose(rate, before):
-            break
-    return fixed | found
-
-
-def limit(sizes: Sequence[int], counts: Sequence[int], budget: Budget) -> float:
-    """The bound on the mean error over strata with pools of these sizes."""
-    return float(evaluate(FORMULA, **_inputs(sizes, counts, budget)))
-
-
 @dataclass(frozen=True)
 class Picked:
-    """The last model, and what its bound needs.
-
-    Attributes
-    ----------
-    train : list of ndarray
-        Per task, the base and then the picks in their order.
-    sizes, counts : list of list of int
-        Per task and stratum, the rows of the pool, and those that were picked or are still wrong.
-    unresolved : int
-        The rows that were still wrong when the rounds ran out.
-    """
+    """The last model; per task, the base and then the picks in their order; and their counts."""
 
     model: Any
     train: list[Index]
-    sizes: list[list[int]]
-    counts: list[list[int]]
-    rounds: int
-    unresolved: int
-
-    @property
-    def assumptions(self) -> tuple[Assumption, ...]:
-        text = (
-            "The certified predictor is the last model of Pick-to-Learn, trained on half of the "
-            "rows and on those it picked from the others. No other row reached its scaling, "
-            "tuning or training. A refit on all rows is not covered."
-        )
-        return (Assumption("enforced", text),)
-
-    def certificate(self, budget: Budget) -> Certificate:
-        """The bound on the error, as a mean over the strata."""
-        sizes, counts = (np.concatenate(part).tolist() for part in (self.sizes, self.counts))
-        inputs = _inputs(sizes, counts, budget)
-        detail = (
-            f"Of {sum(sizes):,} rows outside the base, {sum(counts) - self.unresolved:,} were "
-            f"picked in {self.rounds:,} rounds, and {self.unresolved:,} others are wrong."
-        )
-        share = float(np.mean(np.divide(counts, sizes)))
-        return certificate(
-            NAME,
-            FORMULA,
-            inputs,
-            terms={"picked": min(share, evaluate(FORMULA, **inputs))},
-            rest="confidence",
-            budget=budget,
-            details=(detail,),
-        )
+    picks: Picks
 
 
 def learn(
-    fit: Fit,
-    margins: Margins,
-    base: Sequence[Index],
-    pool: Sequence[Index],
+    fit: Callable[[list[Index]], Any],
+    margins_of: Callable[[Any, Index], Array],
+    base: Rows,
+    pool: Rows,
     strata: Array | None = None,
     *,
     most_rounds: int = MOST_ROUNDS,
@@ -154,23 +143,28 @@ def learn(
 
     `most_rounds` must be fixed in advance. The rows that are wrong after them count as picked.
     """
-    parts = [_strata(rows, strata) for rows in pool]
-    owners = [task for task, own in enumerate(parts) for _ in own]
-    left, train = [rows for own in parts for rows in own], list(base)
+    pools = [_strata(rows, strata) for rows in pool]
+    owners = [task for task, parts in enumerate(pools) for _ in parts]
+    unpicked = [rows for parts in pools for rows in parts]
+    train = list(base)
     with progress("Rounds of picking", most_rounds + 1) as advance:
         for rounds in range(most_rounds + 1):
-            model, index = fit(list(train)), np.concatenate(left)
-            found = np.nan_to_num(margins(model, index)) if len(index) else np.empty(0)
-            scores = np.split(found, np.cumsum([len(rows) for rows in left])[:-1])
-            wrong = [int((own <= 0).sum()) for own in scores]
+            model = fit(list(train))
+            index = np.concatenate(unpicked)
+            values = np.nan_to_num(margins_of(model, index)) if len(index) else np.empty(0)
+            stratum_margins = by_task(values, unpicked)
+            wrong = [int((part <= 0).sum()) for part in stratum_margins]
             if not any(wrong) or rounds == most_rounds:
                 break
             for stratum in np.flatnonzero(wrong):
-                worst, task = scores[stratum].argmin(), owners[stratum]
-                train[task] = np.append(train[task], left[stratum][worst])
-                left[stratum] = np.delete(left[stratum], worst)
+                worst = stratum_margins[stratum].argmin()
+                task = owners[stratum]
+                train[task] = np.append(train[task], unpicked[stratum][worst])
+                unpicked[stratum] = np.delete(unpicked[stratum], worst)
             advance()
-    right = iter(len(rows) - errors for rows, errors in zip(left, wrong, strict=True))
-    sizes = [[len(rows) for rows in own] for own in parts]
-    counts = [[size - next(right) for size in own] for own in sizes]
-    return Picked(model, train, sizes, counts, rounds, sum(wrong))
+
+    # All rows of a pool count, but those that were never picked and that the last model gets right.
+    right = iter(len(rows) - errors for rows, errors in zip(unpicked, wrong, strict=True))
+    sizes = [[len(rows) for rows in parts] for parts in pools]
+    counts = [[size - next(right) for size in task_sizes] for task_sizes in sizes]
+    return Picked(model, train, Picks(sizes, counts, rounds, sum(wrong)))

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -37,9 +36,7 @@ def _embedded(svg: bytes) -> str:
 
 def _typeset(formula: str) -> tuple[str, str]:
     """A statement of the catalogue in LaTeX, and in outlines that need no font of the reader's."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", bounds.UnprovedWarning)  # the page shows the status
-        latex = bounds.get(formula).latex()
+    latex = bounds.get(formula).latex()
     return latex, _embedded(ziamath.Latex(latex, size=18).svg().encode())
 
 

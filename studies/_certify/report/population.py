@@ -1,23 +1,17 @@
 """In words, the rows that a certificate speaks of."""
 
-from collections.abc import Sequence
 from itertools import chain
 
 from ..._data.names import listed
 from ..._data.selection import UNPAIRED
-from ..._data.tasks import LeftOut
 from ..._data.union import UNLABELLED
-from ..rows.scored import Measure, ScoredRows
+from ..proofs.outcome import Outcome
 
 
-def population(
-    sample: ScoredRows,
-    measure: Measure,
-    labels: Sequence[Sequence[str]] | None,
-    left_out: Sequence[LeftOut],
-    provisos: Sequence[str],
-) -> str:
+def population(outcome: Outcome) -> str:
     """It stays true if the rows of one person or site depend on each other without any sign."""
+    sample, left_out, provisos = outcome.sample, outcome.left_out, outcome.provisos
+    labels = outcome.label_texts
     if sample.groups is None:
         parts = ["new rows from the same people, sites and period as these data"]
     else:
@@ -34,7 +28,7 @@ def population(
         equal.append(f"each of the {len(sample.y):,} tasks")
     if sample.groups is not None:
         equal.append("each group")
-    if sample.by_class and measure.kind != "auc":
+    if sample.by_class and not outcome.evidence.risk.on_pairs:
         equal.append("each class of a task")
     if equal:
         parts.append(f"{' and '.join(equal)} counts equally")

@@ -2,16 +2,14 @@
 
 import math
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..._core.result import Result
-from ..._data.tasks import LeftOut, Tasks
-from ..proofs.claims import further_claims
-from ..proofs.evidence import Evidence, present
-from ..proofs.prove import Account
+from ..._data.tasks import LeftOut
+from .. import risks
+from ..coverage import Feature
 from ..records import (
     NOT_A_CERTIFICATE,
     Assumption,
@@ -19,6 +17,7 @@ from ..records import (
     ClassBound,
     Errors,
     Gain,
+    GridSetting,
     Histogram,
     MarginPoint,
     NewTask,
@@ -27,31 +26,12 @@ from ..records import (
     TaskBound,
     in_order,
 )
-from ..rows.labels import label_text
-from ..rows.scored import Measure, ScoredRows
-from . import measured
-from .population import population
+from ..risks.base import Risk
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
     from rich.console import RenderableType
-
-AUC = "1 - AUC, with ties counted as errors"
-_RISKS = {"absolute": "mean absolute error", "square": "mean squared error"}
-# The risks of a classifier, and the loss on one row. Any other risk is a regression's.
-_CLASSIFIER_LOSSES = {"error": "error", "balanced error": "error", AUC: AUC}
-
-
-@dataclass(frozen=True, kw_only=True)
-class GridSetting:
-    """One setting of a grid, and its least certificate."""
-
-    setting: dict[str, Any]
-    bound: float
-
-
-Trial = GridSetting  # its name in the pickles of version 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,8 +118,13 @@ class CertifyResult(Result):
     model: Any = field(default=None, repr=False, compare=False, metadata={"stored": False})
 
     @property
+    def _risk(self) -> type[Risk]:
+        """The kind of risk, which knows how to speak of itself."""
+        return risks.of_report(self.risk)
+
+    @property
     def _regression(self) -> bool:
-        return self.risk not in _CLASSIFIER_LOSSES
+        return Feature.REGRESSION in self._risk.features
 
     def best(self, *, holdout: bool = True) -> Certificate | None:
         """The least certificate; without `holdout`, the least from the training rows alone."""
@@ -200,7 +185,8 @@ class CertifyResult(Result):
         from ..._core.tables import csv_table
         from .. import saved
 
-        loss = _CLASSIFIER_LOSSES.get(self.risk, self.risk)  # each line is a plain mean
+        # Each line is a plain mean over its rows, also where the risk weighs the classes.
+        loss = self.risk.removeprefix("balanced ")
         return {
             "certify.html": self.to_html(),
             "certify.tex": self.to_latex(),
@@ -218,59 +204,3 @@ class CertifyResult(Result):
         from .text import key, rounded_frame
 
         return terminal_table(rounded_frame(self), notes=(*key(self), *self._notes()))
-
-
-def _risk_name(measure: Measure, by_class: bool) -> str:
-    if measure.classifier:
-        return AUC if measure.kind == "auc" else "balanced error" if by_class else "error"
-    lo, hi = measure.y_range
-    return f"{_RISKS[measure.kind]} with labels and predictions clipped to [{lo:.10g}, {hi:.10g}]"
-
-
-def report(
-    evidence: Evidence,
-    account: Account,
-    *,
-    names: Sequence[Any],
-    labels: Sequence[Sequence[Any]] | None,
-    knows_labels: bool = True,
-    baseline_rows: ScoredRows | None = None,
-    source: Tasks | None = None,
-    provisos: Sequence[str] = (),
-    **fields: Any,
-) -> CertifyResult:
-    """Put the certificates beside what is measured. `labels` are each task's classes."""
-    train, held = (
-        part if isinstance(part, ScoredRows) else None for part in (evidence.train, evidence.held)
-    )
-    measure, sample = evidence.measure, train or present(evidence.held)
-    baseline = measured.baseline(baseline_rows or sample, measure) if knows_labels else None
-    tasks, risk = tuple(map(str, names)), _risk_name(measure, sample.by_class)
-    texts = labels and [[label_text(y) for y in ys] for ys in labels]
-    left_out = fields.get("left_out", ())
-    clipped = 0
-    if source is not None and not measure.classifier:
-        clipped = int((measure.clip(source.y) != source.y).sum())
-    return CertifyResult(
-        label=None if source is None else source.label_name,
-        population=population(sample, measure, texts, left_out, provisos),
-        clipped_labels=clipped,
-        risk=risk,
-        certificates=tuple(
-            replace(one, risk=risk, informative=None if baseline is None else one.bound < baseline)
-            for one in account.certificates
-        ),
-        skipped=account.skipped,
-        delta_shares=account.shares,
-        along_s=account.along_s,
-        train_error=None if train is None else measured.risk(train, measure),
-        holdout_error=None if held is None else measured.risk(held, measure),
-        baseline=baseline,
-        tasks=tasks,
-        sizes=(0,) * len(tasks) if train is None else tuple(map(len, train.y)),
-        holdout_sizes=() if held is None else tuple(map(len, held.y)),
-        errors=measured.errors(train, held, measure, tasks, texts or None),
-        margins=measured.histogram(train, held, measure),
-        **further_claims(evidence, account.claims, tasks, texts or None, baseline_rows or sample),
-        **fields,
-    )

@@ -25,19 +25,18 @@ def downward(bound: float) -> float:
 
 
 def is_auc(result: "CertifyResult") -> bool:
-    return result.risk.startswith("1 - AUC")
+    return result._risk.quoted_as_complement
 
 
 def baseline_name(result: "CertifyResult") -> str:
-    if is_auc(result):
-        return "guessing"
-    return "the best constant" if result._regression else "the majority class"
+    return result._risk.baseline_name
 
 
 def risk_name(result: "CertifyResult") -> str:
     """The exact risk. A result of version 0.1 has its clipping among the assumptions only."""
-    unnamed = result._regression and "clipped" not in result.risk
-    return result.risk + unnamed * " with labels and predictions clipped"
+    if result._regression and "clipped" not in result.risk:
+        return f"{result.risk} with labels and predictions clipped"
+    return result.risk
 
 
 def scored_name(result: "CertifyResult") -> str:
@@ -50,9 +49,7 @@ def _is_progressive(result: "CertifyResult") -> bool:
 
 
 def _quantity(result: "CertifyResult") -> str:
-    if is_auc(result):
-        return "AUC"
-    return result._regression * "clipped " + result.risk.partition(" with ")[0]
+    return result._risk.short_name
 
 
 def _limit(result: "CertifyResult", bound: float) -> str:
@@ -106,12 +103,7 @@ def population(result: "CertifyResult") -> str:
 
 def meaning(result: "CertifyResult") -> str:
     """The risk and the probability, in everyday words."""
-    risk = {
-        "error": "The error is the share of wrong answers.",
-        "balanced error": "The balanced error is the share of wrong answers if all classes of a "
-        "task were equally common.",
-        "AUC": "The AUC is the chance that a positive row scores above a negative one.",
-    }.get(_quantity(result), "")
+    risk = result._risk.meaning
     return (
         f"{risk} If the assumptions hold, at most {100 * result.delta:.10g}% of samples like this "
         "one give a report in which any guarantee is false. Measured figures are no guarantees."

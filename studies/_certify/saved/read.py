@@ -16,7 +16,7 @@ from mtl_models.internal import as_csr, is_sparse, row_lengths, scale_rows
 
 from ..._core.errors import InputError
 from ..._data.selection import UnitScale
-from ..predictor import _positions
+from ..predictor import task_positions
 from ..rows.scored import Array, Index
 from .arrays import NAMES, Folder
 from .functions import KINDS
@@ -141,7 +141,7 @@ class SavedModel:
                 f"X has {rows.shape[1]} features, but the model takes {self._features}"
             )
         rows = as_csr(rows) if is_sparse(rows) else rows
-        return rows, _positions(self.tasks, tasks, rows.shape[0])
+        return rows, task_positions(self.tasks, tasks, rows.shape[0])
 
 
 def load_model(path: str | os.PathLike[str]) -> SavedModel:

@@ -7,19 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mtl_models import OneAgainstRest
-from mtl_models.internal import (
-    BasisRidge,
-    KernelEstimator,
-    LinearMultiTask,
-    UnitRowClassifier,
-    stack_rows,
-    support_vectors,
-)
-
 from ..._linear.constants import feature_radius
+from ..learners.average import members_of
+from ..learners.choice import saved_functions
 from ..predictor import CertifiedModel
-from ..protocols.averaged import Averaged
 from .arrays import row_arrays
 from .read import FORMAT
 from .seal import sealed
@@ -54,14 +45,11 @@ def model_hash(predictor: Any) -> str | None:
     return None if content is None else hashlib.sha256(content).hexdigest()
 
 
-def _arrays(predictor: Any) -> Arrays:
-    if isinstance(predictor, Averaged):
-        members, tasks, weights = predictor.models, _plain(predictor.tasks), predictor.weights
-    elif isinstance(predictor, CertifiedModel):
-        members, tasks = (predictor,), _plain(_task_ids(predictor))
-        weights = np.ones((len(tasks), 1))
-    else:
+def _arrays(predictor: CertifiedModel | None) -> Arrays:
+    if predictor is None:
         raise _UnsavableError
+    members, weights = members_of(predictor)
+    tasks = _plain(predictor._tasks)
     first = members[0]
     arrays: Arrays = {
         "format": FORMAT,
@@ -74,14 +62,10 @@ def _arrays(predictor: Any) -> Arrays:
     elif first._pairs is not None:
         arrays["pairs"] = _plain(first._pairs)
     else:
-        arrays["range"] = np.array(first._y_range or (-first._y_bound, first._y_bound), float)
+        arrays["range"] = np.array(first._y_range, float)
     for number, member in enumerate(members):
         arrays |= _under(number, _member(member, tasks.tolist()))
     return arrays
-
-
-def _task_ids(member: CertifiedModel) -> Any:
-    return member.estimator.tasks_ if member._tasks is None else member._tasks
 
 
 def _width(member: CertifiedModel) -> int:
@@ -104,49 +88,18 @@ def _under(number: int, arrays: Arrays) -> Arrays:
 
 
 def _member(member: CertifiedModel, tasks: list[Any]) -> Arrays:
-    estimator, features, constants = member.estimator, member._features, member._constants or {}
-    if not type(estimator).__module__.startswith("mtl_models."):
+    features, constants = member._features, member._constants
+    functions = saved_functions(member.estimator)
+    if functions is None:
         raise _UnsavableError
     arrays: Arrays = {"constants": np.array([constants.get(name, np.nan) for name in tasks])}
     if features.scale is not None:
         arrays |= {"low": features.scale.low, "span": features.scale.span}
     if features.kappa is not None:
         arrays["radius"] = feature_radius(features.kappa, fit_intercept=features.intercept)
-    places = np.array([tasks.index(name) for name in estimator.tasks_.tolist()])
-    if isinstance(estimator, OneAgainstRest) and member._classes is not None:
-        functions = [
-            _function(model) | {"tasks": places[model.tasks_], "class": int(code)}
-            for code, model in zip(estimator.classes_, estimator.estimators_, strict=True)
-        ]
-    else:
-        functions = [_function(estimator) | {"tasks": places}]
+    places = np.array([tasks.index(name) for name in member.estimator.tasks_.tolist()])
     for number, function in enumerate(functions):
-        arrays |= _under(number, function)
+        function["tasks"] = places[function["tasks"]]
+        for name, value in function.items():
+            arrays |= _under(number, row_arrays(name, value))
     return arrays | {"functions": len(functions)}
-
-
-def _function(model: Any) -> Arrays:
-    if isinstance(model, LinearMultiTask):
-        return {"kind": "linear", "coef": model.coef_, "intercept": model.intercept_}
-    if isinstance(model, UnitRowClassifier):
-        return {"kind": "unit", "coef": model.coef_, "centres": model.centres_}
-    if isinstance(model, BasisRidge):
-        basis = model.basis
-        arrays = {"centre": basis.centre, "scale": basis.scale}
-        arrays |= {"coef": model.coef_, "intercept": model.intercept_}
-        if basis.landmarks is None:
-            return {"kind": "scaled", **arrays}
-        landmarks = {"landmarks": basis.landmarks, "projection": basis.projection}
-        return {"kind": "landmarks", **arrays, **landmarks}
-    if isinstance(model, KernelEstimator):
-        vectors, coefficients = zip(*support_vectors(model), strict=True)
-        return {
-            "kind": "kernel",
-            "kernels": [str(kernel) for kernel in model.kernels_],
-            "kernel_weights": model.kernel_weights_,
-            "counts": [own.shape[0] for own in vectors],
-            **row_arrays("vectors", stack_rows(vectors)),
-            "coef": np.concatenate(coefficients),
-            "intercept": model.intercept_,
-        }
-    raise _UnsavableError

@@ -1,11 +1,25 @@
-"""The ways to choose a model's settings. Each name is a file here with a function ``tune``.
+"""The ways to choose a model's settings. Each name is a file here that is a `request.Tuner`.
 
-It takes a `request.Request` and returns a `request.Tuned`. The list imports nothing, so that
-``--help`` can show it without loading NumPy.
+The files are imported on use, so that ``--help`` can show the names without loading NumPy.
 """
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .request import Tuner
 
 NAMES = (
     "accuracy",
     "rademacher",
     "stability",
+    "none",
 )
+
+
+def named(name: str) -> "Tuner":
+    return import_module(f"{__name__}.{name.replace('-', '_')}")
+
+
+def every() -> list["Tuner"]:
+    return [named(name) for name in NAMES]

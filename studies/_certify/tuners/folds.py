@@ -1,24 +1,21 @@
 """Cross-validation within the rows that will train."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 from sklearn.base import clone
-from sklearn.exceptions import ConvergenceWarning
 
 import mtl_models
+from mtl_models.internal import rough_fits
 
 from ..._core.progress import progress
-from ..rows.scored import Array, Index
+from ..rows.scored import Array, Index, ValidationRows
 from .request import Request
 
 FOLDS = 3
 _MOST_ROWS = 1500  # of one task in one fit, which keeps the tuning cheaper than the training
 _MOST_ENTRIES = 4e6  # in the Grams of all tasks; above it one fold is scored, and is large enough
-_SOFTNESS = 0.1  # of the mean |score|
 _TOL = 1e-3
 
 
@@ -35,66 +32,59 @@ class Folds:
 
     def __init__(self, request: Request) -> None:
         rng = np.random.default_rng([request.seed, FOLDS])
-        rows = [rng.permutation(own) for own in request.rows]
-        self.request, self.index = request, np.concatenate(rows)
-        self.task = np.repeat(np.arange(len(rows)), [len(own) for own in rows])
+        rows = [rng.permutation(index) for index in request.rows]
+        self.request = request
+        self.index = np.concatenate(rows)
+        self.task = np.repeat(np.arange(len(rows)), [len(index) for index in rows])
         self.y = request.y[self.index]
-        classes = np.unique(self.y, return_inverse=True)[1] * request.classifier
-        by_class = self.task * (classes.max() + 1) + classes
-        self._strata = by_class if request.balanced else self.task
-        if request.groups is None:
-            places = by_class.argsort(kind="stable").argsort()
+
+        task_and_class = self.task
+        if request.risk.classifier:
+            classes = np.unique(self.y, return_inverse=True)[1]
+            task_and_class = self.task * (classes.max() + 1) + classes
+        strata = task_and_class if request.risk.by_class else self.task
+        self._rows = ValidationRows(self.y, self.task, strata, request.many_classes)
+
+        # The folds take turns within each class of a task, or among the groups of a task.
+        tasks = request.data.tasks
+        if tasks.groups is None:
+            places = task_and_class.argsort(kind="stable").argsort()
         else:
-            groups, group = np.unique(request.groups[self.index], return_inverse=True)
-            owner = np.empty(len(groups))
-            owner[group] = self.task
-            places = (owner + rng.random(len(groups))).argsort().argsort()[group]
+            groups, group = np.unique(tasks._units[self.index], return_inverse=True)
+            learninger = np.empty(len(groups))
+            learninger[group] = self.task
+            places = (learninger + rng.random(len(groups))).argsort().argsort()[group]
         self.fold = places % FOLDS
-        large = request.many_classes or sum(len(own) ** 2 for own in rows) > _MOST_ENTRIES
+        large = request.many_classes or sum(len(index) ** 2 for index in rows) > _MOST_ENTRIES
         self.costly = self.fold < (1 if large else FOLDS)
 
     def risk(self, scores: Array, where: Any = slice(None), *, soft: bool = False) -> float:
-        """The request's risk of these scores on some of the rows.
-
-        If `soft`, a row near the boundary is part of an error. That tells apart models which make
-        equally few.
-        """
-        request, f, y = self.request, scores[where], self.y[where]
-        if request.risk == "auc":
-            return _misranked(f, y, self.task[where])
-        if not request.classifier:
-            clipped = np.clip(f, *request.y_range or (-np.inf, np.inf))
-            losses = np.abs(clipped - y) ** (2 if request.risk == "mse" else 1)
-        elif request.many_classes:
-            losses = f != y
-        elif soft and f.any():
-            losses = expit(-y * f / (_SOFTNESS * np.abs(f).mean()))
-        else:
-            losses = y * f <= 0
-        counts = np.bincount(self._strata[where])
-        return float((losses / counts[self._strata[where]]).sum() / np.count_nonzero(counts))
+        """The request's risk of these scores on some of the rows; see `Risk.validation_risk`."""
+        return self.request.risk.validation_risk(scores[where], self._rows.take(where), soft=soft)
 
     def scores(self, model: Any, settings: Sequence[Mapping[str, Any]]) -> Array:
         """For each setting, the scores of the `costly` rows by fits that did not see them."""
-        found = np.zeros((len(settings), len(self.y)))
+        scores = np.zeros((len(settings), len(self.y)))
         folds = np.unique(self.fold[self.costly])
         with progress("Folds", len(folds)) as advance:
             for fold in folds:
                 train, test = [], []
                 for task in range(len(self.request.rows)):
-                    own = np.flatnonzero((self.task == task) & (self.fold != fold))[:_MOST_ROWS]
+                    learning = np.flatnonzero((self.task == task) & (self.fold != fold))[
+                        :_MOST_ROWS
+                    ]
                     scored = np.flatnonzero((self.task == task) & (self.fold == fold))
-                    if len(np.unique(self.y[own])) > 1:
-                        train.append(own)
+                    if len(np.unique(self.y[learning])) > 1:
+                        train.append(learning)
                         test.append(scored)
-                    elif len(own):
-                        found[:, scored] = self.y[own[0]]
+                    elif len(learning):
+                        scores[:, scored] = self.y[learning[0]]
                 if any(map(len, test)):
                     scored = np.concatenate(test)
                     rows = self.index[np.concatenate(train)], self.index[scored]
-                    found[:, scored] = _path(self.request, model, settings, *rows)
+                    scores[:, scored] = _path(self.request, model, settings, *rows)
                 advance()
-        return found
+        return scores
 
 
 def fit_each(
@@ -103,7 +93,7 @@ def fit_each(
     """A rough fit of each setting."""
     model = clone(model).set_params(tol=_TOL, task_column=None)
     X, y, ids = request.X[rows], request.y[rows], request.task_ids[rows]
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    with rough_fits():
         if hasattr(model, "fit_path") and not request.many_classes:
             return list(model.fit_path(X, y, settings, tasks=ids))
         models = [clone(model).set_params(**setting) for setting in settings]
@@ -115,16 +105,8 @@ def fit_each(
 def _path(
     request: Request, model: Any, settings: Sequence[Mapping[str, Any]], train: Index, test: Index
 ) -> list[Array]:
-    output = "decision_function" if request.classifier and not request.many_classes else "predict"
+    output = (
+        "decision_function" if request.risk.classifier and not request.many_classes else "predict"
+    )
     X, ids = request.X[test], request.task_ids[test]
     return [getattr(one, output)(X, tasks=ids) for one in fit_each(request, model, settings, train)]
-
-
-def _misranked(scores: Array, y: Array, task: Index) -> float:
-    """One less the AUC, as a mean over the tasks that have both classes here."""
-    shares = []
-    for t in np.unique(task):
-        low, high = (scores[(task == t) & (y == sign)] for sign in (-1, 1))
-        if len(low) and len(high):
-            shares.append(1 - np.searchsorted(np.sort(low), high).mean() / len(low))
-    return float(np.mean(shares or [0.5]))

@@ -1,91 +1,92 @@
 """What a tuner is given, and what it returns."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
-import numpy as np
 from numpy.typing import NDArray
 
-from ..proofs.evidence import Evidence
+from ..coverage import Step
+from ..learners.base import Learner
+from ..predictor import FeatureMap
 from ..records import Assumption
-from ..rows.scored import Array, Index
+from ..risks.base import Risk
+from ..rows.scored import Array, Index, Rows
+from ..rows.task_rows import TaskRows
 
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    """A model to tune, and the rows that may be read for it.
+    """A learner to tune, and the rows that may be read for it.
 
     Attributes
     ----------
-    model : estimator of mtl_models
-        Unfitted, with its class weights set.
-    X, y, task_ids, groups
-        Of all rows: mapped features, and labels as they are certified.
     rows : list of ndarray
         Per task, the rows that will train. No label is read but theirs and those of `reference`.
     reference : ndarray
         The rows whose features give widths, centres and scales. The bounds from training rows
         need them to be rows set aside.
-    risk : {"error", "balanced-error", "auc", "mse", "mae"}
     any_kind : bool
-        Whether a model of another kind may take the place of `model`.
-    kappa : float or None
-        The norm to which the rows of `X` were clipped.
+        Whether a model of another kind may take the place of the learner's.
     """
 
-    model: Any
-    X: Array
-    y: Array
-    task_ids: NDArray[Any]
-    rows: list[Index]
+    learner: Learner
+    data: TaskRows
+    rows: Rows
     reference: Index
-    risk: str
+    risk: Risk
     any_kind: bool = False
-    groups: NDArray[Any] | None = None
-    y_range: tuple[float, float] | None = None
-    seed: int = 0
-    kappa: float | None = None
+
+    @cached_property
+    def features(self) -> FeatureMap:
+        """The map of a row. Where the kind of model is open, only the scaling is known."""
+        reference = self.data.tasks.features[self.reference]
+        if self.any_kind:
+            return self.learner.scaling(reference)
+        return self.learner.feature_map(reference)
+
+    @cached_property
+    def X(self) -> Array:
+        """All rows, mapped."""
+        return self.features(self.data.tasks.features)[0]
 
     @cached_property
     def aside(self) -> list[Index]:
         """Each task's reference rows."""
-        ids = self.task_ids[self.reference]
-        return [self.reference[ids == self.task_ids[own[0]]] for own in self.rows]
+        return self.data.of_each_task(self.reference, self.rows)
 
     @property
-    def classifier(self) -> bool:
-        return self.risk not in ("mse", "mae")
+    def y(self) -> Array:
+        return self.data.y
 
     @property
-    def balanced(self) -> bool:
-        return self.risk in ("balanced-error", "auc")
+    def task_ids(self) -> NDArray[Any]:
+        return self.data.tasks.task_ids
+
+    @property
+    def seed(self) -> int:
+        return self.learner.settings.seed
 
     @property
     def many_classes(self) -> bool:
         """Whether the labels are positions of classes, in place of -1 and +1."""
-        return self.classifier and bool((np.abs(self.y[np.concatenate(self.rows)]) != 1).any())
-
-
-def _as_it_is(estimator: Any, evidence: Evidence) -> Evidence:
-    return evidence
+        return self.data.classes is not None
 
 
 @dataclass(frozen=True)
 class Tuned:
-    """The chosen model, unfitted.
+    """The chosen learner.
 
-    Attributes
-    ----------
-    candidates : int
-        What the choice costs a bound from the training rows. It depends on no training row.
-    notes : tuple of Assumption
-    evidence : callable
-        Completes what is known of the model, once it is fitted on the request's rows.
+    `candidates` is what the choice costs a bound from the training rows. It must depend on no
+    training row.
     """
 
-    model: Any
+    learner: Learner
     candidates: int
-    notes: tuple[Assumption, ...]
-    evidence: Callable[[Any, Evidence], Evidence] = _as_it_is
+    notes: tuple[Assumption, ...] = ()
+
+
+class Tuner(Step, Protocol):
+    """A module of `tuners`."""
+
+    def tune(self, request: Request) -> Tuned: ...

@@ -1,6 +1,5 @@
 """The bases that a ridge may use, and the search for its penalties."""
 
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -15,9 +14,8 @@ from mtl_models.internal import (
     solve_ridge,
     with_ones,
 )
-from rademacher import Features
 
-from ..proofs.evidence import Evidence, Fitted, Missing
+from ..learners.ridge import RidgeLearner
 from ..rows.scored import Array
 from .folds import FOLDS, Folds
 from .request import Request
@@ -33,32 +31,41 @@ def bases(request: Request) -> list[Basis]:
     if is_sparse(request.X):
         return []
     X, n_tasks = request.X[request.reference], len(request.rows)
-    width, most = request.X.shape[1], _MOST_WORK[request.classifier]
+    width, most = request.X.shape[1], _MOST_WORK[request.risk.classifier]
     cheap = n_tasks * width**3 <= most
     if not len(X):
         return [Basis(np.zeros(width), np.ones(width))] * cheap
     standard, found = Basis.linear(X), []
     if cheap:
-        found += [standard] if request.classifier else [standard, Basis.linear(X, by_range=True)]
+        found += (
+            [standard] if request.risk.classifier else [standard, Basis.linear(X, by_range=True)]
+        )
     if n_tasks * _LANDMARKS**3 <= most:
         landmarks = np.random.default_rng(request.seed).permutation(X)[:_LANDMARKS]
         found += [standard.gaussian(landmarks, width) for width in _WIDTHS]
     return found
 
 
+def best_ridge(folds: Folds, bases: list[Basis], *, shared: bool) -> tuple[RidgeLearner, Array]:
+    """The best ridge in any of the `bases`, and its cross-validated scores."""
+    trials = [search(folds, basis, shared=shared) for basis in bases]
+    ridge, scores = min(trials, key=lambda trial: folds.risk(trial[1], soft=True))
+    return RidgeLearner(ridge, folds.request.learner.settings, tuned=True), scores
+
+
 def search(folds: Folds, basis: Basis, *, shared: bool) -> tuple[BasisRidge, Array]:
     """The best ridge that a descent on a grid finds, and its cross-validated scores."""
     request, n_tasks = folds.request, len(folds.request.rows)
     features = with_ones(basis(request.X[folds.index]))
-    centre = 0.0 if request.classifier else folds.y.mean()
+    centre = 0.0 if request.risk.classifier else folds.y.mean()
     parts = []
     for fold in range(FOLDS):
         test = folds.fold == fold
         train = features[~test], folds.y[~test] - centre, folds.task[~test]
         parts.append(
-            (test, features[test], ridge_products(*train, n_tasks, balanced=request.balanced))
+            (test, features[test], ridge_products(*train, n_tasks, balanced=request.risk.by_class))
         )
-    axes = 3 if shared else 2 if request.classifier else 1
+    axes = 3 if shared else 2 if request.risk.classifier else 1
 
     def penalties(steps: tuple[int, ...]) -> tuple[Any, ...]:
         return (*(_RATIO**step for step in steps), *(None, NO_PENALTY, None)[axes:])
@@ -81,20 +88,8 @@ def search(folds: Folds, basis: Basis, *, shared: bool) -> tuple[BasisRidge, Arr
                     if not risk(trial) < risk(best):
                         break
                     best = trial
-    kind = SharedRidgeClassifier if request.classifier else SharedRidge
+    kind = SharedRidgeClassifier if request.risk.classifier else SharedRidge
     model = kind(basis, *penalties(best))
-    return model.set_params(class_weight="balanced" if request.balanced else None), scores(best)
-
-
-def linear_evidence(request: Request, ridge: BasisRidge, evidence: Evidence) -> Evidence:
-    """A fitted ridge is a linear model in its basis, which no training row has touched."""
-    if isinstance(evidence.train, Missing) or len(ridge.tasks_) < len(request.rows):
-        return evidence
-    features = Features([with_ones(ridge.basis(request.X[own])) for own in request.rows])
-    order = np.searchsorted(ridge.tasks_, request.task_ids[[own[0] for own in request.rows]])
-    norms = np.hypot(np.linalg.norm(ridge.coef_, axis=1), ridge.intercept_)[order, None]
-    unproved = Missing(
-        "tuning chose a ridge, for whose basis and penalty it is not worked out; name a model "
-        "such as --model trace to get it"
+    return model.set_params(class_weight="balanced" if request.risk.by_class else None), scores(
+        best
     )
-    return replace(evidence, fitted=Fitted(evidence.train, norms, None, features), convex=unproved)

@@ -5,8 +5,7 @@ sizes of the training sample. So no training row is read, and the choice costs n
 """
 
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any
+from typing import cast
 
 import numpy as np
 from sklearn.base import clone
@@ -17,23 +16,37 @@ from mtl_models.internal import (
     UnitRowClassifier,
     as_dense,
     penalty_of,
-    safe_gap,
     stack_rows,
     unit_rows,
 )
 
 from ..._core.errors import InputError
+from ..._core.progress import progress
 from ..._data.limits import check_filling
 from ..._linear.constants import Constants, model_constants, sample_kappa
+from ..coverage import Feature
+from ..learners.linear import LinearLearner
+from ..learners.unit_rows import UNIT_KAPPA, UnitRowLearner
 from ..proofs.budget import evaluate
-from ..proofs.evidence import Evidence, Missing, present
 from ..proofs.families import stability, stability_pac_bayes
 from ..records import Assumption
-from ..rows.scored import Array, Measure, ScoredRows
-from .accuracy import scaled_weights
+from ..rows.scored import Array, ScoredRows
 from .request import Request, Tuned
 
-_UNIT = 1 + 1e-12  # kappa for rows of norm 1, with room for the rounding of the division
+name = "stability"
+covers = frozenset(
+    {
+        Feature.CLASSES,
+        Feature.REGRESSION,
+        Feature.LINEAR_MODEL,
+        Feature.PER_TASK,
+        Feature.GAIN,
+        Feature.NEW_TASK,
+        Feature.CHOSEN_SHARES,
+        Feature.CHOSEN_FAMILIES,
+    }
+)
+
 _CURVATURES = 2.0 ** np.arange(-3, 9)  # the largest K_kk times kappa^2, from strong penalty to weak
 _ALPHA = "penalty__alpha"
 _COUPLINGS = (1.0, 0.1)  # on the weight of a norm, which shrinks the fit and adds no curvature
@@ -51,26 +64,12 @@ class _Forecast:
 
 
 def _check(request: Request) -> None:
-    model = request.model
-    if not isinstance(model, LinearMultiTask):
-        raise InputError(
-            "--tune stability is for the linear models: name none, or one such as --model trace"
-        )
-    if request.balanced or getattr(model, "class_weight", None) or request.groups is not None:
-        raise InputError(
-            "no stability certificate covers groups, class weights, the balanced error, the AUC or "
-            "rows that were chosen by class: use --tune accuracy"
-        )
-    constants = model_constants(model, [len(own) for own in request.rows], kappa=1)
+    sizes = [len(rows) for rows in request.rows]
+    constants = model_constants(request.learner.model, sizes, kappa=1)
     if constants.K is None or constants.conditional:
         raise InputError(
             "--tune stability needs a penalty that is proved to be strongly convex, such as "
             "--model trace with a beta above 0"
-        )
-    if not all(map(len, request.aside)):
-        raise InputError(
-            "--tune stability chooses on rows set aside, and some task has none: give a larger "
-            "--set-aside, such as 0.3"
         )
 
 
@@ -87,11 +86,10 @@ def _forecast(
     pilot = clone(model).set_params(tol=1e-4, task_column=None)
     pilot.fit(stack_rows(X), np.concatenate(y), tasks=tasks, divisor=sizes)
     rows = ScoredRows(y, [own @ pilot.coef_[t] + pilot.intercept_[t] for t, own in enumerate(X)])
-    measure = Measure.named(request.risk, request.y_range)
-    slopes, means = stability.empirical_losses(rows, measure, stability.MARGINS)
+    slopes, means = stability.empirical_losses(rows, request.risk, stability.MARGINS)
     inputs = stability.sum_inputs(constants, slopes) | {"R_emp": len(X) * means}
     moment = evaluate(stability.MOMENT, **inputs, M=1, delta=_LEVEL) / len(X)
-    if not request.classifier:
+    if not request.risk.classifier:
         return _Forecast(moment.min(), model)
     widths = stability_pac_bayes.usual_widths(constants)
     norms = [np.linalg.norm(own, axis=1) for own in X]
@@ -102,33 +100,22 @@ def _forecast(
     return _Forecast(min(moment.min(), gibbs.min()), model, margin, width)
 
 
-def _best(request: Request, model: Any, X: list[Array], kappa: float) -> tuple[_Forecast, int]:
+def _best(
+    request: Request, learner: LinearLearner, X: list[Array], kappa: float
+) -> tuple[_Forecast, int]:
     """The best multiple of the model's penalty on the rows `X`, and how many were tried."""
-    sizes, y_bound = [len(own) for own in request.rows], max(map(abs, request.y_range or (1,)))
-    largest = np.asarray(penalty_of(model).curvature(len(sizes))).diagonal().max()
-    settings = scaled_weights(model, (largest * kappa**2 / _CURVATURES).tolist())
+    sizes = [len(rows) for rows in request.rows]
+    largest = np.asarray(penalty_of(learner.model).curvature(len(sizes))).diagonal().max()
+    settings = learner.regularisations((largest * kappa**2 / _CURVATURES).tolist())
     if _ALPHA in settings[0]:
         settings = [one | {_ALPHA: k * one[_ALPHA]} for one in settings for k in _COUPLINGS]
-    found = []
+    forecasts = []
     for setting in settings:
-        one = clone(model).set_params(**{key: float(f"{v:.3g}") for key, v in setting.items()})
-        constants = model_constants(one, sizes, kappa=kappa, y_bound=y_bound)
-        found.append(_forecast(request, one, X, constants))
-    return min(found, key=lambda one: one.bound), len(found)
-
-
-def _on_unit_rows(chosen: _Forecast, fit: UnitRowClassifier, evidence: Evidence) -> Evidence:
-    """The fit is a linear model on the mapped rows, whose map no training row has touched."""
-    sizes = [len(y) for y in present(evidence.train).y]
-    others = Missing("the model is tuned for stability, and that family takes this one's share")
-    return replace(
-        evidence,
-        convex=(model_constants(fit.linear_, sizes, kappa=_UNIT), safe_gap(fit.linear_)),
-        margin_and_width=(chosen.margin, chosen.width),
-        fitted=others,
-        distance=others,
-        prior=others,
-    )
+        rounded = {key: float(f"{value:.3g}") for key, value in setting.items()}
+        model = learner.with_parameters(**rounded).model
+        constants = model_constants(model, sizes, kappa=kappa, y_bound=request.data.largest_label)
+        forecasts.append(_forecast(request, model, X, constants))
+    return min(forecasts, key=lambda forecast: forecast.bound), len(forecasts)
 
 
 def _note(what: str, count: int) -> tuple[Assumption]:
@@ -139,23 +126,33 @@ def _note(what: str, count: int) -> tuple[Assumption]:
     return (Assumption("enforced", text),)
 
 
+@progress("Tuning")
 def tune(request: Request) -> Tuned:
     """A multiple of the penalty; for a classifier also the centres, the margin and the width."""
     _check(request)
-    model, X = request.model, [request.X[own] for own in request.aside]
-    if not request.classifier:
-        kappa = request.kappa or sample_kappa(stack_rows(X), fit_intercept=model.fit_intercept)
-        best, count = _best(request, model, X, kappa or 1.0)
-        return Tuned(best.model, 1, _note("The model is tuned on the rows set aside.", count))
+    learner = cast(LinearLearner, request.learner)
+    X = [request.X[rows] for rows in request.aside]
+    if not request.risk.classifier:
+        kappa = request.features.kappa
+        if kappa is None:
+            kappa = sample_kappa(stack_rows(X), fit_intercept=learner.model.fit_intercept) or 1.0
+        best, count = _best(request, learner, X, kappa)
+        note = _note("The model is tuned on the rows set aside.", count)
+        return Tuned(replace(learner, model=best.model), 1, note)
+
     check_filling(request.X, "the centring of --tune stability", "use --tune accuracy")
     X = list(map(as_dense, X))
-    centres = [_centre(rows, request.y[own]) for rows, own in zip(X, request.aside, strict=True)]
-    X = [unit_rows(own - centre) for own, centre in zip(X, centres, strict=True)]
-    best, count = _best(request, clone(model).set_params(fit_intercept=False), X, _UNIT)
-    names = request.task_ids[[own[0] for own in request.rows]].tolist()
+    centres = [_centre(x, request.y[rows]) for x, rows in zip(X, request.aside, strict=True)]
+    X = [unit_rows(x - centre) for x, centre in zip(X, centres, strict=True)]
+    best, count = _best(request, learner.with_parameters(fit_intercept=False), X, UNIT_KAPPA)
+    points = dict(zip(request.data.names(request.rows), centres, strict=True))
+    chosen = UnitRowLearner(
+        UnitRowClassifier(best.model, Centres(points)),
+        learner.settings,
+        margin_and_width=(best.margin, best.width),
+    )
     what = (
         "Each row is centred between its task's classes and scaled to norm 1, with no intercept. "
         "The centres, the margin and the width come from the rows set aside."
     )
-    chosen = UnitRowClassifier(best.model, Centres(dict(zip(names, centres, strict=True))))
-    return Tuned(chosen, 1, _note(what, count), partial(_on_unit_rows, best))
+    return Tuned(chosen, 1, _note(what, count))

@@ -1,4 +1,4 @@
-"""The ways to certify. Each name is a file here, with _ for -, that is an `account.Family`.
+"""The ways to certify. Each name is a file here, with _ for -, that is a `family.Family`.
 
 The list holds names and imports nothing, so that ``--help`` can show it without loading NumPy.
 """

@@ -9,23 +9,23 @@ import math
 import numpy as np
 from scipy.special import gammaln
 
+from ...coverage import Feature
 from ...records import Certificate, Skipped
 from ..budget import Budget, certificate, evaluate
-from ..evidence import Evidence, Setting, present
+from ..evidence import Evidence, present
 
 name = "deletion"
+covers = frozenset({Feature.CLASSES, Feature.BY_CLASS})
+needs = ("train", "distance")
+
 _MARGIN_ROUNDING = 1e-9  # a row on the margin must count, however its prediction was rounded
 _GAMMALN_ROUNDING = 1e-13  # relative to the largest of the logarithms, which cancel
 
 
-def why_not(setting: Setting) -> str | None:
-    unproved = setting.no_classifier or setting.holdout_only or setting.reweighted
-    return unproved or setting.lacks("train", "distance")
-
-
 def certify(evidence: Evidence, budget: Budget) -> list[Certificate | Skipped]:
     """The certificate at the best number of deletions d = 1, 2, 4 ..."""
-    train, distance = present(evidence.train), present(evidence.distance)() + _MARGIN_ROUNDING
+    train = present(evidence.train)
+    distance = present(evidence.distance) + _MARGIN_ROUNDING
     if not distance < 1:
         reason = (
             f"the fit is only known to be within {distance:.2g} of the optimum, and it must be "
@@ -42,7 +42,7 @@ def certify(evidence: Evidence, budget: Budget) -> list[Certificate | Skipped]:
     own = budget.split("numbers of deletions", len(deletions))
     fixed = {"T": len(sizes), "G": budget.count, "D": own.count // budget.count, "delta": own.delta}
     best = evaluate("mtlbounds.deletion", d=deletions, log_q=log_q, **fixed).argmin()
-    error = train.mean(train.losses(evidence.measure))
+    error = train.mean(evidence.risk.losses(train))
     without_delta = -math.expm1(log_q[best] / (len(sizes) * deletions[best]))
     found = certificate(
         name,

@@ -1,18 +1,26 @@
 """The certificate from rows that the training never saw."""
 
+from ...coverage import Feature
 from ...records import Certificate
 from ..budget import Budget
-from ..evidence import Evidence, Setting, present
+from ..evidence import Evidence, present
 from ..limits import limit
-from ..units import units_of
 
 name = "holdout"
-
-
-def why_not(setting: Setting) -> str | None:
-    return setting.lacks("held")
+covers = frozenset(
+    {
+        Feature.CLASSES,
+        Feature.REGRESSION,
+        Feature.BY_CLASS,
+        Feature.AUC,
+        Feature.GROUPS,
+        Feature.MANY_CLASSES,
+        Feature.CLASS_WEIGHTS,
+    }
+)
+needs = ("held",)
 
 
 def certify(evidence: Evidence, budget: Budget) -> list[Certificate]:
-    units = units_of(present(evidence.held), evidence.measure, evidence.draws.seed)
-    return [limit(units, budget).certificate(name, scale=evidence.measure.scale, uses_holdout=True)]
+    units = evidence.risk.units(present(evidence.held), evidence.draws.seed)
+    return [limit(units, budget).certificate(name, scale=evidence.risk.scale, uses_holdout=True)]

@@ -14,12 +14,16 @@ from scipy.special import ndtr
 from mtl_models.internal import is_sparse
 from rademacher import Features
 
+from ...coverage import Feature
 from ...records import Certificate
 from ...rows.scored import Array, Index
 from ..budget import Budget, certificate, evaluate
-from ..evidence import Evidence, Fitted, Prior, Setting, present
+from ..evidence import Evidence, Fitted, Prior, present
 
 name = "pac-bayes"
+covers = frozenset({Feature.CLASSES, Feature.BY_CLASS, Feature.CLASS_WEIGHTS})
+needs = ("fitted",)
+
 LEVELS = 10
 ETAS = 2.0 ** np.arange(-4, 12, 0.5)
 _MUS = 2.0 ** np.arange(-4, 8, 0.125)
@@ -31,10 +35,6 @@ _GIBBS_ROUNDING = 1e-12  # absolute, for a weighted mean of normal tails
 _KL_ROUNDING = 1e-9  # relative, for a sum over all eigenvalues
 _LARGEST_SCORE = 1e99  # stands for infinity, and stays finite when multiplied by mu
 _MOST_EIGENVECTORS = 1500**2  # entries, for a task of sparse rows: about a second and 100 MB
-
-
-def why_not(setting: Setting) -> str | None:
-    return setting.no_classifier or setting.holdout_only or setting.lacks("fitted")
 
 
 def certify(evidence: Evidence, budget: Budget) -> list[Certificate]:

@@ -5,20 +5,25 @@ and the grid point is paid for. Only f_t / gamma_t enters, so the margins gamma_
 """
 
 import math
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 import rademacher
 from rademacher import lp
 
+from ...coverage import Feature
 from ...records import Certificate, MarginPoint
+from ...risks.regression import RegressionRisk
 from ...rows.scored import Array, ramp
 from ..budget import Budget, certificate
-from ..evidence import ErcDraws, Evidence, Fitted, Setting, present
+from ..evidence import ErcDraws, Evidence, Fitted, present
 from ..penalty_class import OwnClass
 
 name = "rademacher"
+covers = frozenset({Feature.CLASSES, Feature.REGRESSION, Feature.BY_CLASS, Feature.CLASS_WEIGHTS})
+needs = ("fitted",)
+
 S_GRID = (1, 1.2, 1.5, 2, 3, 5, 10, math.inf)
 NORM_START, NORM_RATIO, BIAS_STEP = 0.1, 1.05, 0.1
 _STEPS = {"Monte Carlo": 0.1, "margin theorem": 0.9}
@@ -26,10 +31,6 @@ _GRID_ROUNDING = 1e-9  # relative; the logarithm must not round a value down to 
 _LEAST_RELATIVE_NORM = 1e-9  # keeps the logarithm of a zero norm finite
 _NODES = 30
 _SWEEPS = 3
-
-
-def why_not(setting: Setting) -> str | None:
-    return setting.holdout_only or setting.lacks("fitted")
 
 
 def _erc_bounds(
@@ -44,8 +45,8 @@ def _erc_bounds(
         data = data.reweighted([len(weights) * len(own) * own for own in weights])
     method = "trace" if draws.count else "best"
     found = [rademacher.upper_bound(data, s=s, r=fitted.r, method=method) for s in grid]
-    if fitted.own:
-        found.append(rademacher.upper_bound(data, of=fitted.own.of))
+    if fitted.penalty_class:
+        found.append(rademacher.upper_bound(data, of=fitted.penalty_class.of))
     if not draws.count:
         return found, "a deterministic bound", budget
     estimates = rademacher.erc_curve(
@@ -59,9 +60,9 @@ def _erc_bounds(
         max_nodes=_NODES,
         jobs=draws.jobs,
     )
-    if fitted.own:
+    if fitted.penalty_class:
         options: dict[str, Any] = {"draws": draws.count, "seed": draws.seed, "jobs": draws.jobs}
-        estimates.append(rademacher.erc(data, of=fitted.own.of, sampler="iid", **options))
+        estimates.append(rademacher.erc(data, of=fitted.penalty_class.of, sampler="iid", **options))
     drawn, rest = (budget.split("steps of the proof", _STEPS, step) for step in _STEPS)
     found = [min(b, e.confidence_limit(drawn.share)) for b, e in zip(found, estimates, strict=True)]
     source = f"a confidence limit from {draws.count:,} independent draws"
@@ -123,19 +124,22 @@ def _round_up(norm: float, bias: float | None, budget: Budget) -> tuple[float, f
 
 def certify(evidence: Evidence, budget: Budget) -> list[Certificate | MarginPoint]:
     """The best certificate over a list of s and the model's own class, and the bound at each s."""
-    fitted, measure = present(evidence.fitted), evidence.measure
+    fitted, risk = present(evidence.fitted), evidence.risk
     train, norms = fitted.train, fitted.task_norms(fitted.theta)
     grid = S_GRID if len(norms) > 1 else (2.0,)
-    tried = [*grid, fitted.own] if fitted.own else list(grid)
-    budget = budget.split("classes" if fitted.own else "values of s", len(tried))
+    tried = [*grid, fitted.penalty_class] if fitted.penalty_class else list(grid)
+    budget = budget.split("classes" if fitted.penalty_class else "values of s", len(tried))
     ercs, source, budget = _erc_bounds(fitted, grid, evidence.draws, budget)
     n_eff = 1 / sum(float(weights @ weights) for weights in train.weights)
     biases = np.zeros(len(norms)) if fitted.biases is None else fitted.biases
-    search = _Slopes(fitted, norms, biases, n_eff) if measure.kind == "error" else None
+    search = _Slopes(fitted, norms, biases, n_eff) if risk.classifier else None
     found, starts = [], [np.full(len(norms), 1 / search.typical)] if search else []
     for kind, erc in zip(tried, ercs, strict=True):
         if search is None:
-            slopes, losses = np.full(len(norms), measure.lipschitz), train.losses(measure)
+            slopes, losses = (
+                np.full(len(norms), cast(RegressionRisk, risk).lipschitz),
+                risk.losses(train),
+            )
         else:
             if isinstance(kind, OwnClass):
                 slopes = kind.best_slopes(search.empirical, erc, starts)
@@ -165,7 +169,7 @@ def certify(evidence: Evidence, budget: Budget) -> list[Certificate | MarginPoin
                 inputs,
                 terms=terms,
                 rest="confidence",
-                scale=measure.scale,
+                scale=risk.scale,
                 budget=own,
                 details=details,
             )

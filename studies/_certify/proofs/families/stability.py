@@ -13,13 +13,19 @@ import numpy as np
 import bounds
 
 from ...._linear.constants import Constants
+from ...coverage import Feature
 from ...records import Certificate, Skipped
-from ...rows.scored import Array, Measure, ScoredRows, ramp
+from ...risks.base import Risk
+from ...risks.regression import RegressionRisk
+from ...rows.scored import Array, ScoredRows, ramp
 from ..budget import Budget, certificate, evaluate
-from ..evidence import Evidence, Setting, present
+from ..evidence import Evidence, present
 from . import stability_pac_bayes
 
 name = "stability"
+covers = frozenset({Feature.CLASSES, Feature.REGRESSION})
+needs = ("convex", "train")
+
 _SOLVER_ROUNDING = 1e-12  # relative; covers the few products that give the solver term
 _NO_SLOPE = 1e-300  # stands for 0, which the formula's domain leaves out
 MARGINS = 2.0 ** np.arange(-7, 3.1, 0.5)
@@ -33,14 +39,8 @@ _FORMULAS = {
 }
 
 
-def why_not(setting: Setting) -> str | None:
-    unlike = "its proof takes the rows of a task as identically distributed"
-    unproved = setting.holdout_only or setting.reweighted
-    return unproved or setting.lacks("convex", "train") or (unlike if setting.by_class else None)
-
-
 def certify(evidence: Evidence, budget: Budget) -> list[Certificate | Skipped]:
-    if not evidence.measure.classifier:
+    if not evidence.risk.classifier:
         return _deviations(evidence, MARGINS, budget)
     convex = present(evidence.convex)
     if evidence.margin_and_width is None:
@@ -54,10 +54,10 @@ def certify(evidence: Evidence, budget: Budget) -> list[Certificate | Skipped]:
     return [*_deviations(evidence, margins, first), gibbs]
 
 
-def empirical_losses(rows: ScoredRows, measure: Measure, margins: Array) -> tuple[Array, Array]:
+def empirical_losses(rows: ScoredRows, risk: Risk, margins: Array) -> tuple[Array, Array]:
     """The slope and the mean of the ramp of each margin, or of a regression's one loss."""
-    if not measure.classifier:
-        return np.array([measure.lipschitz]), np.array([rows.mean(rows.losses(measure))])
+    if isinstance(risk, RegressionRisk):
+        return np.array([risk.lipschitz]), np.array([rows.mean(risk.losses(rows))])
     slopes = 1 / margins
     return slopes, np.array([rows.mean([ramp(u * m) for m in rows.margins]) for u in slopes])
 
@@ -75,10 +75,10 @@ def _task_sums(constants: Constants) -> dict[str, float]:
 
 def _deviations(evidence: Evidence, margins: Array, budget: Budget) -> list[Certificate | Skipped]:
     """Each theorem at its best margin."""
-    train, measure = present(evidence.train), evidence.measure
+    train, risk = present(evidence.train), evidence.risk
     constants, gap = present(evidence.convex)
     tasks, sizes = len(train.y), constants.sizes
-    slopes, means = empirical_losses(train, measure, margins)
+    slopes, means = empirical_losses(train, risk, margins)
     # The fit may differ from the optimum once in the risk and once in the empirical loss.
     solver = 2 * slopes * constants.summed_error(gap)
     budget = budget.split("margins", len(slopes))
@@ -102,9 +102,9 @@ def _deviations(evidence: Evidence, margins: Array, budget: Budget) -> list[Cert
             f"The formula is a sum over the {tasks} tasks, with kappa = {constants.kappa:.4g}, "
             f"sigma = {constants.sigma:.4g} and Q = {constants.Q:.4g}."
         ]
-        if measure.classifier and len(margins) > 1:
+        if risk.classifier and len(margins) > 1:
             details.append(f"The margin {margins[best]:.3g} is the best of {len(margins)}.")
-        elif measure.classifier:
+        elif risk.classifier:
             details.append(f"The margin {margins[0]:.3g} comes from the rows set aside.")
         confidence = evaluate(formula, **at | stable | {"R_emp": 0})
         found.append(
@@ -114,8 +114,8 @@ def _deviations(evidence: Evidence, margins: Array, budget: Budget) -> list[Cert
                 at,
                 terms={"empirical": at["R_emp"], "confidence": confidence},
                 rest="complexity",
-                scale=measure.scale / tasks,
-                solver=float(measure.scale / tasks * solver[best]) * (1 + _SOLVER_ROUNDING),
+                scale=risk.scale / tasks,
+                solver=float(risk.scale / tasks * solver[best]) * (1 + _SOLVER_ROUNDING),
                 budget=budget,
                 details=tuple(details),
             )

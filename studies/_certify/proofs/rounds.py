@@ -1,0 +1,104 @@
+"""The bound of progressive validation: one bet on the losses of all rounds."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..records import Certificate, Gain
+from ..rows.scored import Array
+from .budget import Budget, certificate, evaluate
+
+FORMULA = "mtlbounds.progressive"
+_LARGEST_STAKE = 0.99  # of what a single unit with the largest loss could take
+
+
+def _inputs(pilot: Sequence[Array], scored: Sequence[Array], budget: Budget) -> dict[str, float]:
+    """One bet on all `scored` values, which are at most 1. Its terms come from the `pilot`."""
+    weights = np.concatenate([np.full(len(task), 1 / (len(scored) * len(task))) for task in scored])
+    known = np.concatenate(pilot)
+    centre = min(known.mean(), _LARGEST_STAKE)
+    spread = known.var() * (weights @ weights)
+    stake = _LARGEST_STAKE / (weights.max() * (1 - centre))
+    cost = math.log(budget.count) - math.log(budget.delta)
+    if spread * stake**2 > 2 * cost:
+        stake = math.sqrt(2 * cost / spread)
+    returns = stake * weights * (centre - np.concatenate(scored))
+    return {
+        "R_emp": _mean(scored),
+        "S": max(math.fsum(returns - np.log1p(returns)), 0.0),
+        "stake": stake,
+        "G": budget.count,
+        "delta": budget.delta,
+    }
+
+
+def _mean(by_task: Sequence[Array]) -> float:
+    return float(np.mean([losses.mean() for losses in by_task]))
+
+
+def _paired(ours: Sequence[Array], theirs: Sequence[Array]) -> list[Array]:
+    return [(1 + mine - other) / 2 for mine, other in zip(ours, theirs, strict=True)]
+
+
+@dataclass(frozen=True)
+class RoundLosses:
+    """The losses in [0, 1] of the rounds' models. It is a `ProtocolProof`.
+
+    Attributes
+    ----------
+    pilot, scored : list of ndarray
+        Per task, the first model's losses on the warm-up, and each later unit's loss in its round.
+    scale : float
+        The largest loss, in the units of the risk.
+    rival, against
+        The losses of a rival on the same rounds, and its name.
+    """
+
+    pilot: list[Array]
+    scored: list[Array]
+    rounds: int
+    scale: float = 1.0
+    rival: "RoundLosses | None" = None
+    against: str = ""
+
+    name = "progressive"
+
+    @property
+    def measured(self) -> float:
+        """The mean over the tasks of the losses on rows that were not yet learned from."""
+        return _mean(self.scored)
+
+    def certificate(self, budget: Budget) -> Certificate:
+        """The bound on the risk of the averaged predictor."""
+        detail = (
+            f"{sum(map(len, self.scored)):,} units were scored in {self.rounds} rounds. The "
+            f"centre and the stake of the bet come from the {sum(map(len, self.pilot)):,} others."
+        )
+        return certificate(
+            self.name,
+            FORMULA,
+            _inputs(self.pilot, self.scored, budget),
+            terms={"empirical": self.measured},
+            rest="confidence",
+            scale=self.scale,
+            budget=budget,
+            details=(detail,),
+        )
+
+    def task_bound(self, task: int, budget: Budget) -> float:
+        alone = replace(self, pilot=[self.pilot[task]], scored=[self.scored[task]])
+        return alone.certificate(budget).bound
+
+    def gain(self, budget: Budget) -> Gain:
+        """The rival's loss less this one's: as measured, and its lower limit."""
+        assert self.rival is not None
+        pilot = _paired(self.pilot, self.rival.pilot)
+        scored = _paired(self.scored, self.rival.scored)
+        most = evaluate(FORMULA, **_inputs(pilot, scored, budget))
+        return Gain(
+            against=self.against,
+            measured=self.scale * (self.rival.measured - self.measured),
+            lower=self.scale * (1 - 2 * most),
+        )

@@ -1,0 +1,226 @@
+"""What every protocol does: take independent rows, code their labels, tune, and train a rival."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from ..._core.errors import InputError
+from ..._data import Tasks
+from ..._data.cuts import DEALT, unshare
+from ..._data.names import listed
+from ..._data.tasks import LeftOut
+from ..._data.union import UNLABELLED
+from ..._linear.scaling import warn_if_unscaled
+from .. import tuners
+from ..coverage import Feature, Step
+from ..learners.base import Learner
+from ..learners.choice import model_text
+from ..learners.scikit_learn import ScikitLearnLearner
+from ..plan import Plan
+from ..predictor import CertifiedModel
+from ..proofs.evidence import Evidence
+from ..proofs.outcome import Outcome
+from ..records import Assumption
+from ..rows.labels import read_classes
+from ..rows.sampling import check_every_class
+from ..rows.scored import Array, Index, Rows, ScoredRows
+from ..rows.task_rows import TaskRows
+from ..tuners.accuracy import tuned_rival
+from ..tuners.request import Request, Tuned
+
+
+class ValidationProtocol(Step, Protocol):
+    """A module of `protocols`."""
+
+    def run(self, tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
+        """Split the rows, train `learner`, and gather the evidence for its bounds."""
+
+
+def independent_rows(tasks: Tasks, plan: Plan, rng: np.random.Generator) -> list[Index]:
+    """Each task's rows, with no source row and no group in two tasks."""
+    used = unshare(tasks, rng)
+    _check_groups(tasks, used)
+    if plan.risk.by_class:
+        check_every_class(tasks.names, [np.unique(tasks.y[rows]) for rows in used])
+    return used
+
+
+@dataclass(frozen=True)
+class Training:
+    """One learner on the `used` rows, whose labels are coded. Make it with `start`."""
+
+    data: TaskRows
+    used: Rows
+    learner: Learner
+    plan: Plan
+
+    @classmethod
+    def start(
+        cls,
+        tasks: Tasks,
+        used: Rows,
+        learner: Learner,
+        plan: Plan,
+        *,
+        scored: Rows = (),
+        kept_out: Sequence[int] = (),
+    ) -> "Training":
+        """Code the labels. Neither `scored` rows nor tasks `kept_out` have a say in the classes."""
+        label_range = plan.call.label_range
+        if label_range is not None:
+            data = TaskRows(tasks, np.clip(tasks.y, *label_range), y_range=label_range)
+            return cls(data, used, learner.recoded(data), plan)
+        is_scored = np.zeros(len(tasks.y), dtype=bool)
+        for rows in scored:
+            is_scored[rows] = True
+        unscored = [rows[~is_scored[rows]] for rows in used]
+        positive = plan.call.positive
+        classes = read_classes(tasks, unscored, kept_out=kept_out, positive=positive)
+        data = TaskRows(
+            tasks,
+            classes.codes,
+            pairs=classes.by_task if classes.many is None else None,
+            classes=classes.many,
+            task_classes=classes.by_task,
+            positive=positive,
+            by_class=plan.risk.by_class,
+        )
+        return cls(data, used, learner.recoded(data), plan)
+
+    def tune(self, train: Rows, reference: Index) -> Tuned:
+        """The learner that the plan's tuner chooses, by these rows alone."""
+        return tuners.named(self.plan.tuner).tune(self._request(train, reference))
+
+    def fit_rival(self, train: Rows, reference: Index) -> CertifiedModel:
+        """The rival, from the same rows. For our models it is tuned, even if they are not."""
+        rival: Learner
+        if self.plan.call.against == "constant":
+            rival = ScikitLearnLearner(self.plan.risk.constant_model(), self.learner.settings)
+        elif self.learner.kind is Feature.OTHER_MODEL:
+            rival = self.learner.independent()
+        else:
+            rival = tuned_rival(self._request(train, reference))
+        return rival.fit(self.data, train, reference)
+
+    def _request(self, train: Rows, reference: Index) -> Request:
+        return Request(
+            learner=self.learner,
+            data=self.data,
+            rows=train,
+            reference=reference,
+            risk=self.plan.risk,
+            any_kind=self.plan.any_kind,
+        )
+
+    def about_rival(self) -> list[Assumption]:
+        against = self.plan.call.against
+        if against is None:
+            return []
+        if against == "constant":
+            who = "each task's best constant"
+        elif self.learner.kind is Feature.OTHER_MODEL:
+            who = "the same model with the same settings, fitted to each task alone"
+        else:
+            who = "independent learners, tuned by cross-validation"
+        text = f"The rival is {who}, on the model's training rows. It saw no row that scored it."
+        return [Assumption("enforced", text)]
+
+    def about_model(self, model: CertifiedModel, train: Rows) -> Iterator[Assumption]:
+        """What the reader must know of the scaling, clipping and constants of a trained model."""
+        if model._features.scale is not None:
+            text = "Each feature is scaled to [0, 1], by rows that are not scored."
+            yield Assumption("enforced", text)
+        if (kappa := model._features.kappa) is not None:
+            seen = np.concatenate([*train, model.holdout_rows])
+            rows, clipped = model._features(self.data.tasks.features[seen])
+            warn_if_unscaled(rows, call="certify")
+            text = f"Rows longer than kappa = {kappa:.6g} are clipped: {clipped:,}."
+            yield Assumption("enforced", text)
+        if model._constants:
+            yield Assumption(
+                "enforced",
+                "Tasks whose training rows hold one class always predict it: "
+                f"{listed(model._constants)}. No row was moved or drawn again to avoid that.",
+            )
+        yield from self.learner.assumptions(model, self.data, train)
+
+    def outcome(
+        self,
+        predictor: CertifiedModel,
+        evidence: Evidence,
+        train: Rows,
+        *,
+        predictor_text: str,
+        notes: Sequence[Assumption],
+        estimator: Any = None,
+        candidates: int = 1,
+        left_out: Sequence[LeftOut] = (),
+        baseline_rows: ScoredRows | None = None,
+    ) -> Outcome:
+        """The outcome for a `predictor` of the tasks in `train`, with the protocol's own `notes`.
+
+        `estimator` is the one to show, if it is not the predictor's.
+        """
+        tasks = self.data.tasks
+        dealt = []
+        if tasks.shares_rows:
+            dealt.append(LeftOut(len(tasks.y) - sum(map(len, self.used)), DEALT))
+        left_out = (*tasks.left_out, *dealt, *left_out)
+        about_rows = list(_about_dealing(tasks, left_out))
+        if self.data.y_range is not None:
+            labels = tasks.y[np.concatenate(self.used)]
+            about_rows.append(_about_clipping(labels, self.data.y_range))
+        return Outcome(
+            evidence=evidence,
+            task_names=self.data.names(train),
+            labels=self.data.labels(train),
+            baseline_rows=baseline_rows,
+            candidates=candidates,
+            predictor=predictor,
+            predictor_text=predictor_text,
+            model_text=model_text(predictor.estimator if estimator is None else estimator),
+            tasks=tasks,
+            data_text=tasks.describe(),
+            data_hash=tasks.hash,
+            assumptions=(*about_rows, *notes),
+            provisos=self.learner.provisos,
+            left_out=left_out,
+        )
+
+
+def _about_dealing(tasks: Tasks, left_out: Sequence[LeftOut]) -> Iterator[Assumption]:
+    reasons = [part.reason for part in left_out]
+    if DEALT not in reasons:
+        return
+    yield Assumption("enforced", "No source row is used by two tasks.")
+    if tasks.groups is not None or UNLABELLED in reasons:
+        yield Assumption(
+            "declared",
+            "No new row or group would be shared by more tasks than some in the data are. That "
+            "number sets the share of rows that each task keeps.",
+        )
+
+
+def _about_clipping(labels: Array, y_range: tuple[float, float]) -> Assumption:
+    lo, hi = y_range
+    clipped = ((labels < lo) | (labels > hi)).sum()
+    within = f"|y| <= {hi:.10g}" if lo == -hi else f"[{lo:.10g}, {hi:.10g}]"
+    text = (
+        f"Labels and predictions are clipped to {within}, and the risk is that against clipped "
+        f"labels. Labels clipped: {clipped:,}."
+    )
+    return Assumption("enforced", text)
+
+
+def _check_groups(tasks: Tasks, used: Rows) -> None:
+    owners: dict[Any, Any] = {}
+    for name, rows in zip(tasks.names, used, strict=True):
+        for group in () if tasks.groups is None else np.unique(tasks.groups[rows]).tolist():
+            if owners.setdefault(group, name) != name:
+                raise InputError(
+                    f"group {group!r} spans tasks: it has rows in {owners[group]!r} and in "
+                    f"{name!r}, which makes them dependent. If these are different groups, name "
+                    "them differently; if not, certify all rows as one task"
+                )

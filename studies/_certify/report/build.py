@@ -1,0 +1,90 @@
+"""The one place that builds a report. It measures and words, and proves nothing."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ..plan import Plan
+from ..proofs.outcome import Outcome
+from ..proofs.prove import Claims
+from ..records import fixed_in_advance
+from ..rows.scored import ScoredRows
+from ..saved import model_hash, saving_note
+from . import measured
+from .population import population
+from .result import CertifyResult
+
+
+def report(outcome: Outcome, claims: Claims, plan: Plan, call: str) -> CertifyResult:
+    """Put the `claims` beside what is measured. `call` is the function that makes them again."""
+    risk, evidence, further = plan.risk, outcome.evidence, claims.further
+    train = evidence.train if isinstance(evidence.train, ScoredRows) else None
+    held = evidence.held if isinstance(evidence.held, ScoredRows) else None
+    tasks = tuple(map(str, outcome.task_names))
+    baseline = risk.baseline(outcome.sample) if outcome.knows_labels else None
+    certificates = tuple(
+        replace(
+            certificate,
+            risk=risk.description,
+            informative=None if baseline is None else certificate.bound < baseline,
+        )
+        for certificate in claims.certificates
+    )
+    return CertifyResult(
+        # What was asked.
+        options={"model": outcome.model_text, **plan.recorded},
+        command=f"studies.{call}",
+        seed=plan.call.seed,
+        delta=plan.call.delta,
+        choices=plan.models,
+        risk=risk.description,
+        # Of which rows and which predictor.
+        data=outcome.data_text,
+        data_hash=outcome.data_hash,
+        label=None if outcome.tasks is None else outcome.tasks.label_name,
+        population=population(outcome),
+        tasks=tasks,
+        sizes=(0,) * len(tasks) if train is None else tuple(map(len, train.y)),
+        holdout_sizes=() if held is None else tuple(map(len, held.y)),
+        left_out=tuple(outcome.left_out),
+        clipped_labels=_clipped_labels(outcome, plan),
+        predictor=outcome.predictor_text,
+        model=outcome.predictor,
+        model_hash=model_hash(outcome.predictor),
+        model_note="" if outcome.predictor is None else saving_note(outcome.predictor),
+        assumptions=(
+            *plan.assumptions,
+            *outcome.assumptions,
+            fixed_in_advance(plan.models, tuned=plan.tuner != "none"),
+        ),
+        # What is proved.
+        certificates=certificates,
+        skipped=claims.skipped,
+        delta_shares=claims.shares,
+        along_s=claims.along_s,
+        per_task=further.per_task,
+        worst_task=max((task.bound for task in further.per_task), default=None),
+        per_class=further.per_class,
+        gain=further.gain,
+        new_task=further.new_task,
+        # What is only printed or measured.
+        printed=claims.printed,
+        baseline=baseline,
+        train_error=None if train is None else risk.measured(train),
+        holdout_error=None if held is None else risk.measured(held),
+        errors=measured.errors(train, held, risk, tasks, outcome.label_texts),
+        margins=measured.histogram(train, held, risk),
+    )
+
+
+def call_text(options: Mapping[str, Any]) -> str:
+    """Keyword arguments as they are typed."""
+    return ", ".join(f"{name}={value!r}" for name, value in options.items())
+
+
+def _clipped_labels(outcome: Outcome, plan: Plan) -> int:
+    label_range = plan.call.label_range
+    if outcome.tasks is None or label_range is None:
+        return 0
+    low, high = label_range
+    return int(((outcome.tasks.y < low) | (outcome.tasks.y > high)).sum())
