@@ -16,7 +16,6 @@ from ._user.defined import in_our_symbols as in_our_symbols
 from ._user.point_formula import PointFormula as PointFormula
 from ._user.text import Formula
 
-Expression = PointFormula
 overflows = Formula._overflows  # it takes a Condition too
 proof_page = operator.attrgetter("_proof")  # the page under docs/proofs, or None
 status_text = operator.attrgetter("_status_text")  # the status, or "declared proved"

@@ -234,7 +234,5 @@ def _predicted(
                 f"with --predictions nothing is trained, so {option.opts[0]} does not apply"
             )
     chosen = {name: value for name, value in options.items() if name in of_the_call}
-    call = Call(
-        **chosen | {"predictions": column, "seed": source.seed, "grid": options["grid"] or None}
-    )
-    return certify_file(source, call)
+    chosen.update(predictions=column, seed=source.seed, grid=options["grid"] or None)
+    return certify_file(source, Call(**chosen))

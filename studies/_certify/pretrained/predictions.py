@@ -182,7 +182,9 @@ def certify_columns(predictions: Predictions, call: Call) -> CertifyResult:
 def _outcome(predictions: Predictions, plan: Plan) -> Outcome:
     """Check the predictions against the labels, and score them."""
     columns, risk, call = predictions.columns, plan.risk, plan.call
-    outputs = {name: columns[name] for name in ("y_pred", "against") if name in columns}
+    outputs: dict[str, _Column] = {
+        name: columns[name] for name in ("y_pred", "against") if name in columns
+    }
     data = Tasks(
         np.column_stack([_as_numbers(values, columns["y_true"]) for values in outputs.values()]),
         columns["y_true"],

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..._core.errors import InputError
 from .scored import Array, ScoredRows
@@ -64,7 +65,7 @@ def check_rows(sample: ScoredRows, names: Sequence[object] | None = None) -> Non
             raise InputError(f"{called[t]} has no scored row for {lacking}")
 
 
-def group_means(losses: Array, groups: Array) -> Array:
+def group_means(losses: Array, groups: NDArray[Any]) -> Array:
     """The mean loss of each group, in the order of their names."""
     group = np.unique(groups, return_inverse=True)[1]
     return np.bincount(group, losses) / np.bincount(group)

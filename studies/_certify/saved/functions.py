@@ -17,7 +17,7 @@ from ..rows.scored import Array, Index
 from .arrays import Folder
 
 
-class Linear:
+class LinearFunction:
     """coef[t] . x + intercept[t]."""
 
     def __init__(self, folder: Folder, tasks: int, features: int) -> None:
@@ -28,18 +28,18 @@ class Linear:
         return task_scores(X, self.coef, task) + self.intercept[task]
 
 
-class Scaled:
-    """`Linear` in (x - centre) / scale."""
+class ScaledFunction:
+    """`LinearFunction` in (x - centre) / scale."""
 
     def __init__(self, folder: Folder, tasks: int, features: int) -> None:
         self.centre, self.scale = folder.take("centre", features), folder.take("scale", features)
-        self.linear = Linear(folder, tasks, features)
+        self.linear = LinearFunction(folder, tasks, features)
 
     def __call__(self, X: Array, task: Index) -> Array:
         return self.linear((as_dense(X) - self.centre) / self.scale, task)
 
 
-class Unit:
+class UnitRowFunction:
     """coef[t] . z / |z|, for z = x - centres[t]."""
 
     def __init__(self, folder: Folder, tasks: int, features: int) -> None:
@@ -50,21 +50,21 @@ class Unit:
         return np.einsum("ij,ij->i", unit_rows(as_dense(X) - self.centres[task]), self.coef[task])
 
 
-class Landmarks:
-    """`Linear` in sum_i exp(-|(x - centre) / scale - landmarks[i]|^2) projection[i]."""
+class LandmarkFunction:
+    """`LinearFunction` in sum_i exp(-|(x - centre) / scale - landmarks[i]|^2) projection[i]."""
 
     def __init__(self, folder: Folder, tasks: int, features: int) -> None:
         self.centre, self.scale = folder.take("centre", features), folder.take("scale", features)
         self.landmarks = folder.take("landmarks", None, features)
         self.projection = folder.take("projection", len(self.landmarks), None)
-        self.linear = Linear(folder, tasks, self.projection.shape[1])
+        self.linear = LinearFunction(folder, tasks, self.projection.shape[1])
 
     def __call__(self, X: Array, task: Index) -> Array:
         squares = cdist((as_dense(X) - self.centre) / self.scale, self.landmarks, "sqeuclidean")
         return self.linear(np.exp(-squares) @ self.projection, task)
 
 
-class Expansion:
+class KernelExpansion:
     """sum_m kernel_weights[t, m] sum_i coef[i] k_m(vectors[i], x) + intercept[t]."""
 
     def __init__(self, folder: Folder, tasks: int, features: int) -> None:
@@ -88,10 +88,13 @@ class Expansion:
         return scores
 
 
-KINDS: dict[str, type[Linear | Scaled | Unit | Landmarks | Expansion]] = {
-    "linear": Linear,
-    "scaled": Scaled,
-    "unit": Unit,
-    "landmarks": Landmarks,
-    "kernel": Expansion,
+KINDS: dict[
+    str,
+    type[LinearFunction | ScaledFunction | UnitRowFunction | LandmarkFunction | KernelExpansion],
+] = {
+    "linear": LinearFunction,
+    "scaled": ScaledFunction,
+    "unit": UnitRowFunction,
+    "landmarks": LandmarkFunction,
+    "kernel": KernelExpansion,
 }

@@ -5,7 +5,7 @@ import math
 from typing import Any
 
 import bounds
-from bounds.internal import Expression, keywords, needed, parse
+from bounds.internal import PointFormula, keywords, needed, parse
 from mtl_models import LinearMultiTaskClassifier, losses, penalties
 from mtl_models.internal import check_unmodified
 
@@ -94,8 +94,8 @@ class StabilityConjecture:
         symbols = _shared_symbols(self.models)
         vocabulary = Vocabulary(
             symbols,
-            formula=lambda text: Expression(text, symbols),
-            condition=lambda text: Expression(text, symbols, condition=True),
+            formula=lambda text: PointFormula(text, symbols),
+            condition=lambda text: PointFormula(text, symbols, condition=True),
         )
         self.claim = stated.claim_in(vocabulary)
         self.where = stated.where_in(vocabulary)
@@ -111,7 +111,7 @@ class StabilityConjecture:
                 )
             self.named |= needed(bound)
             conditions += [case.condition for case in bound.cases if case.condition]
-        if isinstance(self.where, Expression):
+        if isinstance(self.where, PointFormula):
             conditions.append(self.where.text)
         for part in self._written_parts():
             # A function with **keywords gets every symbol, but names none.
@@ -122,10 +122,10 @@ class StabilityConjecture:
         self.frees_labels = "B" in self.named and not self.loss.needs_classes
         self.one_task = bound is not None and bound.model == "ridge"
 
-    def _written_parts(self) -> list[Expression | UserFunction]:
+    def _written_parts(self) -> list[PointFormula | UserFunction]:
         """The claim and the condition, as far as they are text or functions."""
         parts = (self.claim, self.where)
-        return [part for part in parts if isinstance(part, Expression | UserFunction)]
+        return [part for part in parts if isinstance(part, PointFormula | UserFunction)]
 
     def claimed(self, instance: StabilityInstance) -> float:
         """What the claim says of an instance; NaN outside the domain."""

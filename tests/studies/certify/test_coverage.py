@@ -8,12 +8,12 @@ import dataclasses
 import numpy as np
 import pytest
 from scipy.stats import binom
+from studies._certify.proofs.units import units_of
 
 from studies._certify.proofs import claims
 from studies._certify.proofs.budget import Budget
 from studies._certify.proofs.evidence import ErcDraws, Evidence, Rival
 from studies._certify.proofs.limits import Units, limit
-from studies._certify.proofs.units import units_of
 from studies._certify.rows.scored import Measure, ScoredRows
 
 RUNS, BUDGET = 60, Budget(0.1)

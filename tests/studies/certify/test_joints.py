@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LogisticRegression
+from studies._certify.learners.trainer import Trainer
 
 import studies
 from mtl_models import LinearMultiTaskClassifier, MeanRegularised, MultiTaskSVC
 from studies import InputError, Tasks, certify
-from studies._certify.learners.trainer import Trainer
 from studies._certify.proofs import limits
 from studies._certify.protocols import holdout as routes, pick_to_learn, progressive
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
+from studies._certify.learners.trainer import Trainer
 
 import mtl_models as mm
 import studies
 from mtl_models import Basis, SharedRidge, SharedRidgeClassifier
-from studies._certify.learners.trainer import Trainer
 from studies._certify.saved import model_bytes
 
 rng = np.random.default_rng(0)

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from studies._certify.learners.trainer import Trainer
 
 import mtl_models as mm
 import studies
 from mtl_models import Basis, SharedRidge
-from studies._certify.learners.trainer import Trainer
 from studies._certify.saved import report_files, rows_held
 
 rng = np.random.default_rng(0)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 from scipy import optimize, special, stats
+from studies._certify.tuners.search import Request, tune
 
 import bounds
 import mtl_models as mm
@@ -15,7 +16,6 @@ import studies
 from studies._certify.learners import kernel as training
 from studies._certify.proofs.families.stability_pac_bayes import gibbs_errors
 from studies._certify.rows.scored import ScoredRows
-from studies._certify.tuners.search import Request, tune
 from studies._cli.main import main
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 from sklearn.svm import SVC
+from studies._certify.learners.trainer import Trainer
 
 import mtl_models
 import rademacher
 import studies
 from mtl_models.internal import svm_distance
 from mtl_models.kernels import gram_matrices
-from studies._certify.learners.trainer import Trainer
 from studies._certify.proofs.budget import Budget
 from studies._certify.proofs.evidence import ErcDraws, Evidence
 from studies._certify.proofs.families import deletion, pac_bayes, rademacher as margin

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
+from studies._certify.tuners.search import Request, rival, tune
 
 import mtl_models
 import rademacher
@@ -12,7 +13,6 @@ import studies
 from mtl_models import Basis, SharedRidge
 from studies._certify.proofs.evidence import Evidence, Fitted
 from studies._certify.rows.scored import ScoredRows
-from studies._certify.tuners.search import Request, rival, tune
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
