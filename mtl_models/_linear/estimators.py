@@ -17,7 +17,7 @@ from .._rows import largest_magnitude, task_scores
 from .._task_ids import TaskClassifier, TaskEstimator, TaskRegressor
 from ..penalties import CustomPenalty, Penalty, TraceNorm
 from .distance import prediction_errors
-from .learner import Learner, stack
+from .learner import LinearSolver, stack
 from .solvers.problem import LinearProblem
 from .solvers.rows import Array
 
@@ -91,7 +91,7 @@ class LinearMultiTask(TaskEstimator):
         super().set_params(**params)
         return self
 
-    def _learner(self, shape: tuple[int, int]) -> Learner:
+    def _learner(self, shape: tuple[int, int]) -> LinearSolver:
         if self.solver not in ("native", "cvxpy"):
             raise InputError(f"solver must be 'native' or 'cvxpy', not {self.solver!r}")
         penalty, native = penalty_of(self), self.solver == "native"
@@ -99,7 +99,7 @@ class LinearMultiTask(TaskEstimator):
             penalty._probe(shape)
             native = False
         tol, max_iter = check_positive("tol", self.tol), check_count("max_iter", self.max_iter)
-        return Learner(penalty._parts(shape[0]), native, tol, max_iter)
+        return LinearSolver(penalty._parts(shape[0]), native, tol, max_iter)
 
     def _rows(self, X: Any, y: Any, tasks: Any) -> tuple[Array, Array, NDArray[np.intp]]:
         raise NotImplementedError

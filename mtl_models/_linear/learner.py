@@ -31,7 +31,7 @@ def stack(
 
 
 @dataclass(frozen=True)
-class Learner:
+class LinearSolver:
     """Solves problems with the penalty `parts`."""
 
     parts: Sequence[Any]

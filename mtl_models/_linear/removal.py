@@ -13,7 +13,7 @@ from rademacher.checks import InputError
 
 from .. import losses
 from .estimators import LinearMultiTask
-from .learner import Learner
+from .learner import LinearSolver
 from .solvers.problem import LinearProblem, LinearSolution
 from .solvers.rows import Array, smoothed_duals
 from .solvers.statistics import Statistics
@@ -33,7 +33,7 @@ class Refitter:
     """
 
     _problem: LinearProblem
-    _learner: Learner
+    _learner: LinearSolver
     full: LinearSolution
     loss: losses.Loss
     convention: str

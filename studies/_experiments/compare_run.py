@@ -12,7 +12,7 @@ from .._core.parallel import Workers
 from .._core.progress import progress
 from .._data import Tasks, as_tasks
 from .compare_result import CompareResult
-from .protocol import METHODS, ValidationProtocol, check_methods, distinct
+from .protocol import METHODS, SelectionSettings, check_methods, distinct
 from .summary import points_of, rows_of
 
 
@@ -83,7 +83,7 @@ def compare(
     from .grid import run_grid
 
     tasks = as_tasks(tasks, splits=True)
-    protocol = ValidationProtocol.checked(
+    protocol = SelectionSettings.checked(
         kernels=kernels, C=C, s=s, r=r, folds=folds, stratify=stratify
     )
     protocol = dataclasses.replace(protocol, rescale=tasks.scaled)

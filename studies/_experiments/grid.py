@@ -19,7 +19,7 @@ from .._core.terminal import say
 from .._data import Tasks
 from .one_split import footprint, score_split, training_sizes
 from .outcome import SplitOutcome
-from .protocol import ValidationProtocol
+from .protocol import SelectionSettings
 from .splits import BinaryTasks, draw_roles
 
 Outcomes = dict[str, list[SplitOutcome]]
@@ -42,7 +42,7 @@ class _Work:
     """What every piece of the work needs."""
 
     samples: dict[str, BinaryTasks]
-    protocol: ValidationProtocol
+    protocol: SelectionSettings
     seed: int
 
     def roles(self, split: _SplitJob) -> NDArray[np.intp]:
@@ -58,7 +58,7 @@ class _Work:
 
 def run_grid(
     datasets: Mapping[str, Tasks],
-    protocol: ValidationProtocol,
+    protocol: SelectionSettings,
     *,
     methods: Sequence[str],
     train: Sequence[float],

@@ -13,7 +13,7 @@ from mtl_models.kernels import Kernel, gram_matrices
 from .._data.selection import UnitScale
 from .fitting import FittedSvms, MethodFitter, correct, decisions
 from .outcome import ScoreOfS, SplitOutcome
-from .protocol import SINGLE_KERNEL, ValidationProtocol
+from .protocol import SINGLE_KERNEL, SelectionSettings
 from .splits import TEST, BinaryTasks
 from .validation import GridPoint, cross_validate
 
@@ -28,7 +28,7 @@ class _Tested(NamedTuple):
     converged: bool
 
 
-def footprint(protocol: ValidationProtocol, methods: Sequence[str]) -> Footprint:
+def footprint(protocol: SelectionSettings, methods: Sequence[str]) -> Footprint:
     """What a split takes, in matrices over its training rows.
 
     It keeps their Grams, and either the SVMs of the refit or a fold's Grams with its SVMs.
@@ -47,7 +47,7 @@ def training_sizes(sample: BinaryTasks, roles: NDArray[np.intp]) -> list[int]:
 def score_split(
     sample: BinaryTasks,
     roles: NDArray[np.intp],
-    protocol: ValidationProtocol,
+    protocol: SelectionSettings,
     methods: Sequence[str],
 ) -> dict[str, SplitOutcome]:
     """The outcome of each method on the split `roles`."""
@@ -106,7 +106,7 @@ def _test_decisions(
 
 
 def _outcome(
-    candidates: Sequence[GridPoint], finalists: Sequence[_Tested], protocol: ValidationProtocol
+    candidates: Sequence[GridPoint], finalists: Sequence[_Tested], protocol: SelectionSettings
 ) -> SplitOutcome:
     best = min(finalists, key=lambda one: one.candidate.rank())
     own = best.candidate.own

@@ -35,7 +35,7 @@ _MEDIAN_MULTIPLES = (1 / 16, 1 / 4, 1, 4)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class ValidationProtocol:
+class SelectionSettings:
     """All that decides a method's outcome on a given split. No kernels stands for the default."""
 
     kernels: tuple[Kernel, ...] | None = None

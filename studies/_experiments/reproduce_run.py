@@ -19,7 +19,7 @@ from .._curve.run import curve
 from .._data import Tasks
 from . import published
 from .datasets import load_dataset
-from .protocol import METHODS, SINGLE_KERNEL, ValidationProtocol, check_names, distinct
+from .protocol import METHODS, SINGLE_KERNEL, SelectionSettings, check_names, distinct
 from .reproduce_result import (
     DatasetPoint,
     PublishedRow,
@@ -99,8 +99,8 @@ def reproduce(
         "train": tuple(fractions.values()) if is_figure else (fractions[name],),
         "runs": check_count("runs", runs),
     }
-    protocol = ValidationProtocol.checked(
-        kernels=_ELEVEN_KERNELS, C=C, s=s, r=r, folds=ValidationProtocol.folds, stratify=stratify
+    protocol = SelectionSettings.checked(
+        kernels=_ELEVEN_KERNELS, C=C, s=s, r=r, folds=SelectionSettings.folds, stratify=stratify
     )
     data = {each: load_dataset(each, data_dir) for each in names}
     rows, by_s = _accuracies(data, protocol, **grid, seed=seed, workers=workers, resume=resume)
@@ -162,7 +162,7 @@ def _erc_figure(tasks: Tasks, r: Any, **options: Any) -> ReproduceErcFigureResul
 
 
 def _accuracies(
-    data: Mapping[str, Tasks], protocol: ValidationProtocol, *, methods: Sequence[str], **grid: Any
+    data: Mapping[str, Tasks], protocol: SelectionSettings, *, methods: Sequence[str], **grid: Any
 ) -> tuple[list[PublishedRow], list[DatasetPoint]]:
     from .grid import run_grid
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rademacher.activity import report
 
 from .fitting import MethodFitter, correct, decisions
-from .protocol import Hyperparameters, ValidationProtocol
+from .protocol import Hyperparameters, SelectionSettings
 
 _Array = NDArray[np.float64]
 _ERROR_DIGITS = 12  # equal errors, summed in another order, differ in later digits
@@ -36,7 +36,7 @@ def cross_validate(
     grams: Sequence[_Array],
     labels: Sequence[_Array],
     folds: Sequence[NDArray[np.intp]],
-    protocol: ValidationProtocol,
+    protocol: SelectionSettings,
     methods: Sequence[str],
 ) -> dict[str, list[GridPoint]]:
     """Each method's candidates, scored. `folds` has the fold of each row, negative for none."""
