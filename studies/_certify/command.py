@@ -169,14 +169,16 @@ def command(
     """
     from .report.model_file import check_model_file, emit_with_model
 
-    context, column = click.get_current_context(), options.pop("predictions")
+    context = click.get_current_context()
+    column = options.pop("predictions")
     if save_model is not None:
         if column is not None:
             raise click.UsageError(
                 "with --predictions nothing is trained, so --save-model does not apply"
             )
         check_model_file(save_model, out)
-    # The other protocols fit their centres on their first rows, of which there may be few.
+    # Only the hold-out protocol sets rows aside. The others fit their centres on their first rows,
+    # of which there may be few.
     set_aside = options["set_aside"] if options["protocol"] == "holdout" else 0.0
     if column is None:
         result = _trained(source, **options)

@@ -17,7 +17,8 @@ from .risks.base import Risk
 from .risks.regression import RegressionRisk, check_range
 from .rows.sampling import members, sampling_assumptions
 
-HOLDOUT, SET_ASIDE = 0.3, 0.1
+HOLDOUT = 0.3  # the default share of rows that is held out and scored
+SET_ASIDE = 0.1  # the default share of the other rows that fits the preprocessing
 RIVALS = ("independent", "constant")
 
 # The options that mean something when nothing is trained.
@@ -126,6 +127,7 @@ class Call:
 
     @property
     def names_no_setting(self) -> bool:
+        """Whether the user left the model, and all its settings, to us."""
         return self.model is None and not self.grid and self.kappa is None
 
     @property
@@ -186,7 +188,7 @@ class Steps(NamedTuple):
 
 
 class _Share(NamedTuple):
-    """A value of ``--holdout``, as a `Step`."""
+    """A value of ``--holdout``, as a `Step`, so that `refuse_uncovered` can refuse a share of 0."""
 
     name: str
     covers: frozenset[Feature]
@@ -217,7 +219,7 @@ class Plan:
 
     Attributes
     ----------
-    options : Call
+    call : Call
         The call, for the options that need no default.
     families : tuple of str
         The families of certificates that are asked for.
@@ -256,8 +258,8 @@ def plan_training(tasks: Tasks, call: Call, models: Sequence[ModelTraits], steps
     if reason := next(_conflicts(tasks, call, risk, models[0]), None):
         raise InputError(reason)
 
-    features = risk.features.union(*(model.features for model in models))
-    features |= _features_of_call(tasks, call, risk)
+    model_features = [model.features for model in models]
+    features = risk.features.union(*model_features, _features_of_call(tasks, call, risk))
     if families != tuple(steps.families):
         features |= {Feature.CHOSEN_FAMILIES}
     chosen = [("--protocol", protocol, steps.protocols), ("--tune", tuner, steps.tuners)]
@@ -275,11 +277,12 @@ def plan_training(tasks: Tasks, call: Call, models: Sequence[ModelTraits], steps
         takes_groups=takes_groups and not risk.by_class,
         independent_rows=call.independent_rows,
     )
+    has_rows_for_any_kind = protocol.name != "holdout" or bool(call.holdout and call.set_aside)
     any_kind = (
         call.names_no_setting
         and tuner.name != "none"
         and Feature.CHOSEN_FAMILIES not in features
-        and (protocol.name != "holdout" or bool(call.holdout and call.set_aside))
+        and has_rows_for_any_kind
     )
     recorded = replace(
         call,

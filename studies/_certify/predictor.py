@@ -96,9 +96,12 @@ class CertifiedModel:
         task = task_positions(names, tasks, rows.shape[0])
         rows, _ = self._features(rows)
         outputs = np.array([self._constants.get(name, np.nan) for name in names.tolist()])[task]
-        if (asked := np.isnan(outputs)).any():
+        varying = np.isnan(outputs)  # the rows of tasks that do not predict a constant
+        if varying.any():
             method = "predict" if self._pairs is None else "decision_function"
-            outputs[asked] = getattr(self.estimator, method)(rows[asked], tasks=names[task[asked]])
+            outputs[varying] = getattr(self.estimator, method)(
+                rows[varying], tasks=names[task[varying]]
+            )
         if not np.isfinite(outputs).all():
             row = np.isfinite(outputs).argmin()
             name = names.tolist()[task[row]]

@@ -1,4 +1,17 @@
-"""The flow of `certify`: plan, run the protocol, prove, report."""
+"""The flow of `certify`: plan, run the protocol, prove, report.
+
+1. `plan.plan_training` fills in the defaults, and refuses what no proof covers.
+2. A module of `protocols`, by default `holdout`, splits the rows, trains and scores. It returns an
+   `Outcome`, whose `Evidence` is all that the proofs read of the model.
+3. `proofs.prove` shares out delta, and each module of `proofs.families` that applies turns its
+   share into a certificate. The hold-out's comes from `proofs.limits`. The other protocols bring
+   their own proof in place of the families: `proofs.rounds` or `proofs.picks`. Every bound is
+   evaluated in `proofs.budget.certificate`, from a proved formula of the package `bounds`.
+4. `report.build.report` adds what is measured. The bound that is printed is
+   `CertifyResult.best()`, which `report.summary.verdict` rounds up.
+
+With predictions nothing is trained, and `pretrained.predictions` takes the place of steps 1 and 2.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -127,6 +140,7 @@ def certify(
     >>> result.holdout_error < result.best().bound < result.baseline
     True
     """
+    # Every argument but `tasks` is a field of `Call`, so no other local may precede this line.
     arguments = dict(locals())
     tasks = filled_if_small(as_tasks(arguments.pop("tasks"), splits=True))
     call = Call(**arguments)
@@ -139,18 +153,25 @@ def certify(
     steps = Steps(protocols.every(), tuners.every(), families.NAMES)
     plan = plan_training(tasks, call, [learner.traits for learner in learners], steps)
 
-    # With a grid, only the best model's Grams are ever kept, at the price of fitting it again.
-    bounds = _bounds_of_grid(tasks, learners, plan)
-    best = learners[bounds.index(min(bounds))] if bounds else learners[0]
+    # A grid keeps only each setting's bound, and fits the best again, to save the memory of the
+    # others' Gram matrices. `prove` pays for the choice, through `plan.models`.
+    grid_bounds = _bounds_of_grid(tasks, learners, plan)
+    best = learners[grid_bounds.index(min(grid_bounds))] if grid_bounds else learners[0]
+
+    # Split, train and score; then prove.
     with threadpool_limits(1):
         outcome = protocols.named(protocol).run(tasks, best, plan)
         claims = prove(outcome, plan)
 
+    # Report.
     named_model = None if call.names_no_setting else choice.model
     keywords = call_text(plan.recorded | {"grid": grid, "seed": seed})
     result = report(outcome, claims, plan, f"certify(tasks, {model_text(named_model)}, {keywords})")
-    trials = zip(choice.settings, bounds, strict=False)
-    return replace(result, trials=tuple(GridSetting(setting=s, bound=b) for s, b in trials))
+    trials = tuple(
+        GridSetting(setting=setting, bound=bound)
+        for setting, bound in zip(choice.settings, grid_bounds, strict=False)  # none without a grid
+    )
+    return replace(result, trials=trials)
 
 
 def _bounds_of_grid(tasks: Tasks, learners: Sequence[Learner], plan: Plan) -> list[float]:

@@ -28,10 +28,12 @@ class Average:
     tasks_: NDArray[Any]
 
     def predict(self, X: Array, *, tasks: NDArray[Any]) -> Array:
-        each = np.column_stack([model.predict(X, tasks=tasks) for model in self.models])
-        weights = self.weights[task_positions(self.tasks_, tasks, len(each))]
+        predictions = np.column_stack([model.predict(X, tasks=tasks) for model in self.models])
+        weights = self.weights[task_positions(self.tasks_, tasks, len(predictions))]
         # Rounding must not take the mean outside the range.
-        return np.clip((weights * each).sum(axis=1), each.min(axis=1), each.max(axis=1))
+        return np.clip(
+            (weights * predictions).sum(axis=1), predictions.min(axis=1), predictions.max(axis=1)
+        )
 
     def predictor(self) -> CertifiedModel:
         """The average as a certified predictor."""

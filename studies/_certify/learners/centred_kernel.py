@@ -34,7 +34,8 @@ class CentredKernelLearner(KernelLearner):
 
     def evidence(self, predictor: CertifiedModel, rows: TrainingRows, known: Evidence) -> Evidence:
         evidence = super().evidence(predictor, rows, known)
-        data, kernels = rows.data, predictor.estimator.kernels_
+        data = rows.data
+        kernels = predictor.estimator.kernels_
         aside = data.of_each_task(rows.reference, rows.train)
         grams = []
         for X, reference in zip(rows.mapped(predictor), aside, strict=True):

@@ -127,7 +127,8 @@ class KernelLearner(OpenedLearner):
         if "distance" not in rows.needed:
             return Missing("no family asked for it")
         if predictor._constants:
-            # One class has no unique optimum. The family keeps its share, as the labels led here.
+            # A task with one class has no unique optimum. That depends on the labels, so this is
+            # not `Missing`, which would hand the family's share of delta to the others.
             return math.inf
         svm = predictor.estimator
         return svm_distance(
@@ -203,7 +204,8 @@ def _expansion(predictor: CertifiedModel, rows: Rows, train: Rows) -> tuple[list
 
     A task of one class has w = 0, and its class as the bias.
     """
-    svm, constants = predictor.estimator, predictor._constants
+    svm = predictor.estimator
+    constants = predictor._constants
     names = predictor._tasks.tolist()
     expansion = [np.zeros((len(parse_kernels(svm.kernels)), len(whole))) for whole in train]
     biases = np.array([constants.get(name, 0.0) for name in names])

@@ -34,8 +34,10 @@ class NewTaskLearner:
 
     def __call__(self, X: ArrayLike, y: ArrayLike) -> CertifiedModel:
         """The predictor of a task with these rows and labels."""
-        new, data = Tasks(X, y), self.data
-        width, known_width = new.features.shape[1], data.tasks.features.shape[1]
+        new = Tasks(X, y)
+        data = self.data
+        width = new.features.shape[1]
+        known_width = data.tasks.features.shape[1]
         if width != known_width:
             raise InputError(f"the new task has {width} features, the others {known_width}")
         if data.y_range is not None:

@@ -21,8 +21,10 @@ from .base import Learner, parameters_called
 from .per_task import PerTask, gives_scores, last_step, takes_tasks
 from .scores import outputs
 
-# What the check of batches tries: so many tasks, rows in a batch, and rows by themselves.
-_TASKS, _BATCH, _ALONE = 3, 64, 4
+# The size of the check that a row's prediction does not depend on the rest of its batch.
+_TASKS = 3
+_BATCH = 64  # rows that are predicted together
+_ALONE = 4  # rows that are predicted one by one
 _BATCH_ROUNDING = 1e-3  # of the largest score; a batch's size changes float32 sums
 
 

@@ -32,7 +32,8 @@ class UnitRowLearner(Learner):
     def evidence(self, predictor: CertifiedModel, rows: TrainingRows, known: Evidence) -> Evidence:
         """The fit is a linear model on the mapped rows, whose map no training row has touched."""
         if self.margin_and_width is None:
-            return known  # no tuner vouches for its centres
+            # Only the stability tuner ensures that the centres come from no training row.
+            return known
         linear = predictor.estimator.linear_
         constants = model_constants(linear, [len(index) for index in rows.train], kappa=UNIT_KAPPA)
         others = Missing("the model is tuned for stability, and that family takes this one's share")

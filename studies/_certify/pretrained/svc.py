@@ -181,17 +181,20 @@ def _objection(svc: Any, X: Array) -> str | None:
 
 def svc_sample(svcs: Sequence[SVC], tasks: Tasks, by_class: bool) -> ScoredRows:
     """The SVCs' own decisions on some rows."""
-    y, rows = signs(tasks, [svc.classes_ for svc in svcs]), members(tasks)
-    for name, svc, own in zip(tasks.names, svcs, rows, strict=True):
-        if not y[own].all():
+    y = signs(tasks, [svc.classes_ for svc in svcs])
+    rows = members(tasks)
+    for name, svc, task_rows in zip(tasks.names, svcs, rows, strict=True):
+        if not y[task_rows].all():
             raise InputError(f"task {name!r} has a label other than {svc.classes_.tolist()}")
-    decisions = [svc.decision_function(tasks.X[own]) for svc, own in zip(svcs, rows, strict=True)]
-    for name, svc, own, f in zip(tasks.names, svcs, rows, decisions, strict=True):
-        if ((svc.predict(tasks.X[own]) == svc.classes_[1]) != (f > 0))[f != 0].any():
+    decisions = [
+        svc.decision_function(tasks.X[task_rows]) for svc, task_rows in zip(svcs, rows, strict=True)
+    ]
+    for name, svc, task_rows, f in zip(tasks.names, svcs, rows, decisions, strict=True):
+        if ((svc.predict(tasks.X[task_rows]) == svc.classes_[1]) != (f > 0))[f != 0].any():
             raise InputError(
                 f"task {name!r}: the SVC does not predict by the sign of its decision function"
             )
-    return ScoredRows([y[own] for own in rows], decisions, by_class)
+    return ScoredRows([y[task_rows] for task_rows in rows], decisions, by_class)
 
 
 def seen_rows(tasks: Tasks, holdout: Tasks) -> list[str]:
@@ -199,7 +202,8 @@ def seen_rows(tasks: Tasks, holdout: Tasks) -> list[str]:
 
     Chance is judged by how often the training rows equal each other.
     """
-    seen, expected = 0, 0.0
+    seen = 0
+    expected = 0.0
     for (train, _), (held, _) in zip(tasks.split(), holdout.split(), strict=True):
         counts = Counter(row.tobytes() for row in train + 0.0)
         seen += sum(row.tobytes() in counts for row in held + 0.0)
@@ -234,7 +238,8 @@ def from_svcs(svcs: Sequence[SVC], tasks: Tasks, by_class: bool) -> tuple[Fitted
     for dual, svc in zip(duals, svcs, strict=True):
         dual[svc.support_] = svc.dual_coef_[0]
     expansion = [dual[None] for dual in duals]
-    train, biases = svc_sample(svcs, tasks, by_class), np.array([svc.intercept_[0] for svc in svcs])
+    train = svc_sample(svcs, tasks, by_class)
+    biases = np.array([svc.intercept_[0] for svc in svcs])
     model = Fitted(train, block_norms(grams, expansion), biases, GramEmbedding(grams))
     for t, name in enumerate(tasks.names):
         if not _reproduces(grams[t][0], duals[t], biases[t], train.predictions[t]):

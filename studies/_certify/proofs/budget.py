@@ -44,20 +44,24 @@ class Budget:
         0.01
         """
         if isinstance(weights, Mapping) and all(0 < w < math.inf for w in weights.values()):
-            mine, total = weights[str(part)], sum(weights.values())
-            own = replace(self, delta=self.delta * mine / total)
+            part_weight = weights[str(part)]
+            total = sum(weights.values())
+            narrowed = replace(self, delta=self.delta * part_weight / total)
             others = ", ".join(name for name in weights if name != part)
-            taken = f"{part}, {100 * mine / total:.3g}%" + (others and f" (the rest: {others})")
+            taken = f"{part}, {100 * part_weight / total:.3g}%"
+            if others:
+                taken += f" (the rest: {others})"
         elif weights == math.inf and isinstance(part, int) and part >= 0:
-            own = replace(self, weight=self.weight / ((part + 1) * (part + 2)))
+            narrowed = replace(self, weight=self.weight / ((part + 1) * (part + 2)))
             taken = f"number {part} of an endless list, 1/{(part + 1) * (part + 2):,}"
         elif isinstance(weights, int) and weights >= 1:
-            own, taken = replace(self, count=self.count * weights), f"one of {weights:,}"
+            narrowed = replace(self, count=self.count * weights)
+            taken = f"one of {weights:,}"
         else:
             raise RuntimeError(f"delta cannot be split among the {label} by {weights!r}")
         if weights == 1:
             return self
-        return replace(own, splits=(*self.splits, DeltaSplit(label, taken, own.share)))
+        return replace(narrowed, splits=(*self.splits, DeltaSplit(label, taken, narrowed.share)))
 
 
 def evaluate(formula: str, **inputs: Any) -> Any:
@@ -83,8 +87,8 @@ def certificate(
 ) -> Certificate:
     """Evaluate `formula`, whose `inputs` hold `budget`.
 
-    The term `rest` is what the other `terms` leave of it. They are in the units of the formula,
-    and `solver` in those of the risk.
+    The bound is ``scale * value + solver``, where `solver` allows for an inexact fit. The `terms`
+    only break the value down for the report, and what they leave of it gets the name `rest`.
     """
     value = evaluate(formula, **inputs)
     parts = {name: scale * float(term) for name, term in terms.items()}

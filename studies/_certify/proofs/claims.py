@@ -14,7 +14,8 @@ from .evidence import Evidence, Missing, present
 from .limits import limit
 from .outcome import Outcome
 
-# Beside the mean risk's 1. The bounds on the classes come unasked, and so must cost little.
+# Weights in the split of delta, where the mean risk has the weight 1. The bounds on the classes are
+# added without being asked for, so their weight is small.
 _WEIGHTS = {"per-task": 1.0, "per-class": 1 / 9, "gain": 1.0, "new-task": 1.0}
 
 
@@ -125,14 +126,15 @@ def _gain(evidence: Evidence, budget: Budget) -> Gain:
     if evidence.protocol is not None:
         return evidence.protocol.gain(budget)
     assert evidence.rival is not None
-    risk, seed = evidence.risk, evidence.draws.seed
+    risk = evidence.risk
+    seed = evidence.draws.seed
     held = present(evidence.held)
     rival = replace(held, predictions=evidence.rival.predictions)
     units = risk.units(held, seed)
     pairs = zip(units.losses, risk.units(rival, seed, tie=0.5).losses, strict=True)
     paired = replace(
         units,
-        losses=[(1 + ours - theirs) / 2 for ours, theirs in pairs],
+        losses=[(1 + model_loss - rival_loss) / 2 for model_loss, rival_loss in pairs],
         kind="shares" if risk.classifier else "residuals",
     )
     return Gain(

@@ -46,8 +46,12 @@ class Fitted:
     penalty_class: OwnClass | None = None
 
     def __post_init__(self) -> None:
-        named = {"norms": [self.norms], "predictions": self.train.predictions}
-        named |= {"kernel values": self.embedding.diagonals(), "labels": self.train.y}
+        named = {
+            "norms": [self.norms],
+            "predictions": self.train.predictions,
+            "kernel values": self.embedding.diagonals(),
+            "labels": self.train.y,
+        }
         for name, arrays in named.items():
             largest = max(float(np.abs(array).max()) for array in arrays)
             if largest != 0 and not 1 / LARGEST < largest < LARGEST:

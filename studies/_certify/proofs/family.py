@@ -39,7 +39,7 @@ def named(name: str) -> Family:
 
 
 def why_not(family: Family, evidence: Evidence) -> str | None:
-    """Why `family` does not apply, or None if it does. No row's value has a say."""
+    """Why `family` does not apply, or None if it does. This reads no label and no prediction."""
     if (feature := first_uncovered(evidence.features, family)) is not None:
         return _WHY_UNCOVERED.get(feature, f"its proof does not cover {feature}")
     for need in family.needs:
@@ -49,7 +49,7 @@ def why_not(family: Family, evidence: Evidence) -> str | None:
 
 
 def parts_needed(names: Iterable[str], features: frozenset[Feature]) -> set[str]:
-    """The parts of `Evidence` that those of these families read which cover `features`."""
+    """The parts of `Evidence` to gather: what each named family needs, if it covers `features`."""
     covering = [family for family in map(named, names) if not first_uncovered(features, family)]
     return {need for family in covering for need in family.needs}
 

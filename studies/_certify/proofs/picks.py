@@ -33,10 +33,12 @@ def _inputs(sizes: Sequence[int], counts: Sequence[int], budget: Budget) -> dict
     """
     fixed = {"T": len(sizes), "G": budget.count, "delta": budget.delta}
     log_q = log_chances(sizes, counts)
-    most, log_q = len(log_q), log_q[np.isfinite(log_q)]
+    most_deletions = len(log_q)
+    log_q = log_q[np.isfinite(log_q)]
     if not len(log_q):
         return {**fixed, "d": 1.0, "log_q": _LOG_ZERO * len(sizes), "KL": 0.0}
-    d, rate = np.arange(1, len(log_q) + 1), 0.0
+    d = np.arange(1, len(log_q) + 1)
+    rate = 0.0
     for _ in range(_NEWTON_STEPS):
         log_p = log_q + rate * d
         log_p -= logsumexp(log_p)
@@ -44,11 +46,12 @@ def _inputs(sizes: Sequence[int], counts: Sequence[int], budget: Budget) -> dict
         inputs = {
             "d": max(p @ d, 1.0),
             "log_q": p @ log_q,
-            "KL": max(p @ log_p + math.log(most), 0),
+            "KL": max(p @ log_p + math.log(most_deletions), 0),
         }
         cost = inputs["KL"] - inputs["log_q"] - math.log(budget.delta) + math.log(budget.count)
-        rate, before = cost / inputs["d"], rate
-        if math.isclose(rate, before):
+        previous_rate = rate
+        rate = cost / inputs["d"]
+        if math.isclose(rate, previous_rate):
             break
     return fixed | inputs
 

@@ -26,7 +26,8 @@ def printed_value(evidence: Evidence, delta: float) -> Printed | None:
     radius = evidence.li_class.radius
     if max(diagonal.max() for diagonal in fitted.embedding.diagonals()) > 1 + _UNIT_ROUNDING:
         return None
-    train, (tasks, kernels) = fitted.train, fitted.norms.shape
+    train = fitted.train
+    tasks, kernels = fitted.norms.shape
     if radius is None:
         radius = float(lp.norm(fitted.task_norms(fitted.theta), p=s)) ** 2
     formulas = ("li2014.theorem7", "li2014.theorem10" if kernels == 1 else "li2014.theorem13")

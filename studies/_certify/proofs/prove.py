@@ -1,7 +1,11 @@
 """One account of delta: every claim of a report, and every family that applies, gets a share of it.
 
-The shares follow from what was asked for, the kind of model and the sizes, before any label or
-feature is seen. So all claims hold at once, and the least certificate is a certificate too.
+The shares follow from what was asked for, the kind of model and the sizes. If a tuner chose the
+model, the bounds from the training rows pay for each of its candidates. So all claims hold at once,
+and the least certificate is a certificate too.
+
+Delta is split in this order: among the families and further claims, among the models of a grid and
+of ``choices``, among a tuner's candidates, and then within each family.
 """
 
 from collections.abc import Mapping, Sequence
@@ -40,11 +44,11 @@ def prove(outcome: Outcome, plan: Plan) -> Claims:
     """Every claim about the `outcome`. All hold at once, except with the probability delta."""
     shares = _shares(outcome, plan)
     budgets = {name: share.split("models", plan.models) for name, share in shares.items()}
-    findings = _bound_the_mean(outcome, plan, budgets, "Certificates")
+    findings = _bound_the_mean(outcome, plan, budgets, title="Certificates")
     return Claims(
-        certificates=tuple(one for one in findings if isinstance(one, Certificate)),
-        skipped=tuple(one for one in findings if isinstance(one, Skipped)),
-        along_s=tuple(one for one in findings if isinstance(one, MarginPoint)),
+        certificates=tuple(finding for finding in findings if isinstance(finding, Certificate)),
+        skipped=tuple(finding for finding in findings if isinstance(finding, Skipped)),
+        along_s=tuple(finding for finding in findings if isinstance(finding, MarginPoint)),
         further=further_claims(outcome, budgets),
         shares={name: share.share for name, share in shares.items()},
         printed=printed_value(outcome.evidence, plan.call.delta),
@@ -55,15 +59,15 @@ def least_bound(outcome: Outcome, plan: Plan) -> float:
     """The least certificate that `prove` would give."""
     shares = _shares(outcome, plan)
     budgets = {name: share.split("models", plan.models) for name, share in shares.items()}
-    findings = _bound_the_mean(outcome, plan, budgets, None)
-    bounds = (one.bound for one in findings if isinstance(one, Certificate))
+    findings = _bound_the_mean(outcome, plan, budgets, title=None)
+    bounds = (finding.bound for finding in findings if isinstance(finding, Certificate))
     return min(bounds, default=float("inf"))
 
 
-def _objections(evidence: Evidence, asked: Sequence[str]) -> dict[str, str | None]:
+def _objections(evidence: Evidence, asked_for: Sequence[str]) -> dict[str, str | None]:
     """For each family, why it gives no certificate; None if it gives one."""
     return {
-        name: family.why_not(family.named(name), evidence) if name in asked else NOT_ASKED
+        name: family.why_not(family.named(name), evidence) if name in asked_for else NOT_ASKED
         for name in families.NAMES
     }
 
@@ -90,7 +94,7 @@ def _family_weights(outcome: Outcome, plan: Plan) -> dict[str, float]:
     if HOLDOUT not in applying:
         return {name: 1 / len(others) for name in others}
     if not others and _others_might_have_applied(outcome, plan):
-        others = ["unspent"]
+        others = ["unspent"]  # stands for those families, and gets their share
     if not others:
         return {HOLDOUT: 1.0}
     rest = {name: (1 - _HOLDOUT_WEIGHT) / len(others) for name in others}

@@ -15,15 +15,19 @@ _LARGEST_STAKE = 0.99  # of what a single unit with the largest loss could take
 
 
 def _inputs(pilot: Sequence[Array], scored: Sequence[Array], budget: Budget) -> dict[str, float]:
-    """One bet on all `scored` values, which are at most 1. Its terms come from the `pilot`."""
+    """The inputs of `FORMULA` for the `scored` losses, which are at most 1.
+
+    The proof bets a `stake` that each loss falls below a `centre`. Both must be fixed before any
+    scored loss is seen, so they come from the `pilot`. A poor choice only loosens the bound.
+    """
     weights = np.concatenate([np.full(len(task), 1 / (len(scored) * len(task))) for task in scored])
-    known = np.concatenate(pilot)
-    centre = min(known.mean(), _LARGEST_STAKE)
-    spread = known.var() * (weights @ weights)
+    pilot_losses = np.concatenate(pilot)
+    centre = min(pilot_losses.mean(), _LARGEST_STAKE)
+    spread = pilot_losses.var() * (weights @ weights)
     stake = _LARGEST_STAKE / (weights.max() * (1 - centre))
-    cost = math.log(budget.count) - math.log(budget.delta)
-    if spread * stake**2 > 2 * cost:
-        stake = math.sqrt(2 * cost / spread)
+    log_inverse_share = math.log(budget.count) - math.log(budget.delta)
+    if spread * stake**2 > 2 * log_inverse_share:
+        stake = math.sqrt(2 * log_inverse_share / spread)
     returns = stake * weights * (centre - np.concatenate(scored))
     return {
         "R_emp": _mean(scored),
@@ -39,7 +43,10 @@ def _mean(by_task: Sequence[Array]) -> float:
 
 
 def _paired(ours: Sequence[Array], theirs: Sequence[Array]) -> list[Array]:
-    return [(1 + mine - other) / 2 for mine, other in zip(ours, theirs, strict=True)]
+    """The differences of two losses, moved into [0, 1]. Their mean is (1 - gain) / 2."""
+    return [
+        (1 + our_loss - their_loss) / 2 for our_loss, their_loss in zip(ours, theirs, strict=True)
+    ]
 
 
 @dataclass(frozen=True)
@@ -96,9 +103,9 @@ class RoundLosses:
         assert self.rival is not None
         pilot = _paired(self.pilot, self.rival.pilot)
         scored = _paired(self.scored, self.rival.scored)
-        most = evaluate(FORMULA, **_inputs(pilot, scored, budget))
+        paired_limit = evaluate(FORMULA, **_inputs(pilot, scored, budget))
         return Gain(
             against=self.against,
             measured=self.scale * (self.rival.measured - self.measured),
-            lower=self.scale * (1 - 2 * most),
+            lower=self.scale * (1 - 2 * paired_limit),
         )

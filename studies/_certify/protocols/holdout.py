@@ -93,6 +93,7 @@ def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
     )
     if call.holdout:
         evidence = replace(evidence, held=score(predictor, data, split.held))
+    # The learner adds what the bounds from the training rows need, such as the model's norms.
     needed = parts_needed(plan.families, evidence.features)
     rows = TrainingRows(data, split.train, split.aside, split.first_half, needed)
     evidence = learner.evidence(predictor, rows, evidence)
@@ -126,6 +127,7 @@ def split_rows(tasks: Tasks, used: Rows, plan: Plan, rng: np.random.Generator) -
     known = [t for t in range(len(used)) if t not in kept_out]
 
     held, rest = split_off(used, call.holdout, rng, strata, tasks.groups)
+    # `held` is scored. The `rest` of each known task is split again, into `aside` and `train`.
     share_aside = call.set_aside if plan.fitted_aside else 0
     aside, train = split_off([rest[t] for t in known], share_aside, rng, strata, tasks.groups)
     for t, rows in zip(known, train, strict=True):
@@ -178,7 +180,8 @@ def _rival(training: Training, split: HoldoutSplit) -> Rival:
     rival = training.fit_rival(split.train, split.aside)
     predictions = score(rival, training.data, split.held).predictions
     if training.data.pairs and not training.plan.risk.on_pairs:
-        # At a score of 0 the rival answers -1. To count that as an error would add gain.
+        # The proofs count a score of 0 as an error, but the rival then answers -1 and may be right.
+        # It is scored by that answer, or the gain would be overstated.
         predictions = [np.where(scores == 0, -1.0, scores) for scores in predictions]
     return Rival(training.plan.call.against, predictions)
 

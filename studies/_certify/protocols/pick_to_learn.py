@@ -107,7 +107,8 @@ def split(
 
     There is one shuffle. Another, to get both classes into the base, would void the bound.
     """
-    base, pool = [], []
+    base = []
+    pool = []
     for task, index in enumerate(rows):
         parts = _strata(rng.permutation(index), strata)
         if min(map(len, parts), default=0) < 2 or (strata is not None and len(parts) < 2):

@@ -39,7 +39,7 @@ covers = ANY_MODEL | {
 }
 
 ROUNDS = 8
-WARM_UP = 5  # one unit in five
+WARM_UP = 5  # one row or group in five trains the first model, and is never scored
 _GAIN = (
     "The gain compares the two ways of learning, as a mean over the rounds' models. It does not "
     "compare the two averaged predictors."
@@ -52,11 +52,13 @@ def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
     """Validate the learner, and any rival, on one schedule of rounds."""
     rng = np.random.default_rng(plan.call.seed)
     used = independent_rows(tasks, plan, rng)
-    schedule = split(used, rng, None if tasks.groups is None else tasks._units)
+    group_numbers = None if tasks.groups is None else tasks._units
+    schedule = split(used, rng, group_numbers)
     training = Training.start(tasks, used, learner, plan)
     data = training.data
 
     def fit(rows: Rows) -> CertifiedModel:
+        # The next round is new to all of this, so the same rows may scale, tune and train.
         reference = np.concatenate(rows)
         return training.tune(rows, reference).learner.fit(data, rows, reference)
 
@@ -79,6 +81,7 @@ def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
     predictor = Average(models, validated.weights, np.array(tasks.names)).predictor()
     rounds = zip(models, schedule.rounds, strict=True)
     round_outputs = [outputs(model, data, rows) for model, rows in rounds]
+    # The bound reads `protocol` alone. `train` and `held` give the report its measured risks.
     evidence = Evidence(
         risk=plan.risk,
         train=score(predictor, data, validated.train),
@@ -137,15 +140,17 @@ def split(rows: Rows, rng: np.random.Generator, groups: Index | None = None) -> 
     """
     parts = []
     for task, index in enumerate(rows):
-        units, unit = np.unique(index if groups is None else groups[index], return_inverse=True)
+        unit_ids = index if groups is None else groups[index]
+        units, unit_of_row = np.unique(unit_ids, return_inverse=True)
         if len(units) < 2:
             raise InputError(
                 f"progressive validation needs 2 {'rows' if groups is None else 'groups'} in each "
                 f"task, and task {task} (counted from 0) has fewer: leave the task out"
             )
-        first = math.ceil(len(units) / WARM_UP)
-        ends = first + (len(units) - first) * np.arange(ROUNDS + 1) // ROUNDS
-        places = rng.permutation(len(units))[unit]
+        warm_up_size = math.ceil(len(units) / WARM_UP)
+        ends = warm_up_size + (len(units) - warm_up_size) * np.arange(ROUNDS + 1) // ROUNDS
+        # The rows of a group get the same place in the shuffle, and so fall into the same round.
+        places = rng.permutation(len(units))[unit_of_row]
         order = places.argsort(kind="stable")
         parts.append(np.split(index[order], np.searchsorted(places[order], ends[:-1])))
     warm_up, *rounds = map(list, zip(*parts, strict=True))
@@ -183,6 +188,7 @@ def validate(fit: Callable[[list[Index]], Any], losses: Losses, schedule: Schedu
             round_losses.append(schedule.units(losses, models[-1], rows))
             advance()
     counts = np.array([[len(task) for task in by_round] for by_round in round_losses]).T
+    # These are training losses. They only set the terms of the bet, and are not scored.
     pilot = schedule.units(losses, models[0], schedule.warm_up)
     return Validated(
         tuple(models),

@@ -67,7 +67,10 @@ class Training:
         scored: Rows = (),
         kept_out: Sequence[int] = (),
     ) -> "Training":
-        """Code the labels. Neither `scored` rows nor tasks `kept_out` have a say in the classes."""
+        """Clip real labels, or turn classes into codes.
+
+        The classes are read from rows that are not `scored`, in tasks that are not `kept_out`.
+        """
         label_range = plan.call.label_range
         if label_range is not None:
             data = TaskRows(tasks, np.clip(tasks.y, *label_range), y_range=label_range)
@@ -90,7 +93,10 @@ class Training:
         return cls(data, used, learner.recoded(data), plan)
 
     def tune(self, train: Rows, reference: Index) -> Tuned:
-        """The learner that the plan's tuner chooses, by these rows alone."""
+        """The learner that the plan's tuner chooses, by these rows alone.
+
+        The `reference` rows fit the preprocessing: a scaling, kappa or a kernel's width.
+        """
         return tuners.named(self.plan.tuner).tune(self._request(train, reference))
 
     def fit_rival(self, train: Rows, reference: Index) -> CertifiedModel:
@@ -215,9 +221,11 @@ def _about_clipping(labels: Array, y_range: tuple[float, float]) -> Assumption:
 
 
 def _check_groups(tasks: Tasks, used: Rows) -> None:
+    if tasks.groups is None:
+        return
     owners: dict[Any, Any] = {}
     for name, rows in zip(tasks.names, used, strict=True):
-        for group in () if tasks.groups is None else np.unique(tasks.groups[rows]).tolist():
+        for group in np.unique(tasks.groups[rows]).tolist():
             if owners.setdefault(group, name) != name:
                 raise InputError(
                     f"group {group!r} spans tasks: it has rows in {owners[group]!r} and in "

@@ -17,7 +17,9 @@ from .result import CertifyResult
 
 def report(outcome: Outcome, claims: Claims, plan: Plan, call: str) -> CertifyResult:
     """Put the `claims` beside what is measured. `call` is the function that makes them again."""
-    risk, evidence, further = plan.risk, outcome.evidence, claims.further
+    risk = plan.risk
+    evidence = outcome.evidence
+    further = claims.further
     train = evidence.train if isinstance(evidence.train, ScoredRows) else None
     held = evidence.held if isinstance(evidence.held, ScoredRows) else None
     tasks = tuple(map(str, outcome.task_names))

@@ -38,8 +38,8 @@ def reach(result: "CertifyResult") -> float:
     """Where the bars are cut off: no risk exceeds its scale, so longer ones say nothing more."""
     # The stability theorems bound a sum over the tasks, and their scale divides by the number.
     scales = (
-        one.scale * (len(result.tasks) if one.method.startswith("stability") else 1)
-        for one in result.certificates
+        certificate.scale * (len(result.tasks) if certificate.method.startswith("stability") else 1)
+        for certificate in result.certificates
     )
     scale = max(scales, default=1.0)
     longest = max([*result.to_frame()["bound"], result.baseline or 0])
@@ -48,10 +48,12 @@ def reach(result: "CertifyResult") -> float:
 
 def draw_terms(result: "CertifyResult", ax: Axes | None) -> Axes:
     """Stacked bars, one per certificate."""
-    frame, limit = result.to_frame().replace(math.inf, 1e300), reach(result)
+    frame = result.to_frame().replace(math.inf, 1e300)
+    limit = reach(result)
     if ax is None:
         ax = plt.subplots(figsize=(8, 2.1 + 0.4 * len(frame)), layout="constrained")[1]
-    places, left = np.arange(len(frame)), np.zeros(len(frame))
+    places = np.arange(len(frame))
+    left = np.zeros(len(frame))
     for name, colour in colours(result).items():
         widths = np.minimum(frame[name].fillna(0).to_numpy(float), limit - left)
         bars = ax.barh(places, widths, left=left, color=colour, label=name, height=0.65)

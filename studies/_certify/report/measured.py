@@ -29,16 +29,22 @@ def errors(
         task = sample.task(t)
         if risk.on_pairs:
             return len(task.y[0]), risk.measured(task)
-        losses = risk.losses(task)[0][slice(None) if code is None else task.y[0] == code]
-        return len(losses), risk.scale * float(losses.mean()) if len(losses) else None
+        [losses] = risk.losses(task)
+        if code is not None:
+            losses = losses[task.y[0] == code]
+        if not len(losses):
+            return 0, None
+        return len(losses), risk.scale * float(losses.mean())
 
-    lines, either = [], train or held
+    lines = []
+    either = train or held
     for t, name in enumerate(names):
         classes: list[tuple[str | None, int | None]] = [(None, None)]
         if labels and either and not risk.on_pairs:
             classes += zip(labels[t], either.codes(t), strict=True)
         for label, code in classes:
-            (rows, loss), (held_rows, held_loss) = part(train, t, code), part(held, t, code)
+            rows, loss = part(train, t, code)
+            held_rows, held_loss = part(held, t, code)
             lines.append(
                 Errors(
                     task=name,

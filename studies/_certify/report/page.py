@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 
 def _image(draw: Callable[["CertifyResult", Axes], None], result: "CertifyResult") -> str:
-    canvas, svg = Figure(figsize=(4.6, 3), layout="constrained"), io.BytesIO()
+    canvas = Figure(figsize=(4.6, 3), layout="constrained")
+    svg = io.BytesIO()
     ax = canvas.subplots()
     draw(result, ax)
     ax.spines[["top", "right"]].set_visible(False)

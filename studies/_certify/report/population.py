@@ -10,7 +10,9 @@ from ..proofs.outcome import Outcome
 
 def population(outcome: Outcome) -> str:
     """It stays true if the rows of one person or site depend on each other without any sign."""
-    sample, left_out, provisos = outcome.sample, outcome.left_out, outcome.provisos
+    sample = outcome.sample
+    left_out = outcome.left_out
+    provisos = outcome.provisos
     labels = outcome.label_texts
     if sample.groups is None:
         parts = ["new rows from the same people, sites and period as these data"]

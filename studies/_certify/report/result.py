@@ -128,8 +128,12 @@ class CertifyResult(Result):
 
     def best(self, *, holdout: bool = True) -> Certificate | None:
         """The least certificate; without `holdout`, the least from the training rows alone."""
-        allowed = (one for one in self.certificates if holdout or not one.uses_holdout)
-        return min(allowed, key=lambda one: one.bound, default=None)
+        allowed = (
+            certificate
+            for certificate in self.certificates
+            if holdout or not certificate.uses_holdout
+        )
+        return min(allowed, key=lambda certificate: certificate.bound, default=None)
 
     def to_frame(self) -> "pd.DataFrame":
         """One row per certificate, term by term, and one for the printed value."""

@@ -45,7 +45,7 @@ def scored_name(result: "CertifyResult") -> str:
 
 
 def _is_progressive(result: "CertifyResult") -> bool:
-    return any(one.method == "progressive" for one in result.certificates)
+    return any(certificate.method == "progressive" for certificate in result.certificates)
 
 
 def _quantity(result: "CertifyResult") -> str:
@@ -112,12 +112,14 @@ def meaning(result: "CertifyResult") -> str:
 
 def doubts(result: "CertifyResult") -> tuple[str, ...]:
     """Where the data speak against an assumption."""
-    return tuple(f"Warning: {one.text}" for one in result.assumptions if one.doubted)
+    return tuple(
+        f"Warning: {assumption.text}" for assumption in result.assumptions if assumption.doubted
+    )
 
 
 def facts(result: "CertifyResult") -> dict[str, list[str]]:
     """The sentences that stand under the verdict, by their heading."""
-    found = {
+    sections = {
         "Predictor": _predictor(result),
         "Baseline": [_baseline(result)],
         "Measured": _measured(result),
@@ -126,10 +128,12 @@ def facts(result: "CertifyResult") -> dict[str, list[str]]:
         "Gain": _gain(result),
         "New task": _new_task(result),
         "Assumed, not checked": [
-            one.text for one in result.assumptions if one.status == "declared" and not one.doubted
+            assumption.text
+            for assumption in result.assumptions
+            if assumption.status == "declared" and not assumption.doubted
         ],
     }
-    return {heading: lines for heading, lines in found.items() if lines}
+    return {heading: lines for heading, lines in sections.items() if lines}
 
 
 def _sentence(text: str) -> str:
@@ -151,9 +155,9 @@ def _baseline(result: "CertifyResult") -> str:
         return "Without labels there is no majority class to compare with."
     if is_auc(result):
         return f"Guessing has an AUC of {_value(result, result.baseline)}."
-    own = "each task's " if len(result.tasks) > 1 else "the "
+    whose = "each task's " if len(result.tasks) > 1 else "the "
     answer = baseline_name(result).removeprefix("the ")
-    return f"Always answering with {own}{answer} has {cell(result.baseline)}, as measured."
+    return f"Always answering with {whose}{answer} has {cell(result.baseline)}, as measured."
 
 
 def _measured(result: "CertifyResult") -> list[str]:
@@ -165,19 +169,25 @@ def _measured(result: "CertifyResult") -> list[str]:
         ]
         if risk is not None
     ]
-    flattering = " Training rows flatter a model." * (result.holdout_error is None)
-    if any(one.method == "pick-to-learn" for one in result.certificates):
-        flattering = " These are no fair sample: the model saw them, and picked the hard ones."
-    return [f"{is_auc(result) * 'AUC '}{', '.join(parts)}.{flattering}"] if parts else []
+    if not parts:
+        return []
+    sentence = f"{', '.join(parts)}."
+    if is_auc(result):
+        sentence = f"AUC {sentence}"
+    if any(certificate.method == "pick-to-learn" for certificate in result.certificates):
+        sentence += " These are no fair sample: the model saw them, and picked the hard ones."
+    elif result.holdout_error is None:
+        sentence += " Training rows flatter a model."
+    return [sentence]
 
 
 def _classes(result: "CertifyResult") -> list[str]:
     """The worst classes first. A class's error is a mean over the tasks that have it."""
     if result.per_class:
         lines = [
-            f"Class {one.label}: at most {cell(upward(one.bound))} (measured "
-            f"{cell(one.measured)} on {counted(one.rows, 'row')})."
-            for one in sorted(result.per_class, key=lambda one: -one.bound)
+            f"Class {claim.label}: at most {cell(upward(claim.bound))} (measured "
+            f"{cell(claim.measured)} on {counted(claim.rows, 'row')})."
+            for claim in sorted(result.per_class, key=lambda claim: -claim.bound)
         ]
     else:
         held = result.holdout_error is not None
@@ -204,12 +214,12 @@ def _classes(result: "CertifyResult") -> list[str]:
 def _worst_task(result: "CertifyResult") -> list[str]:
     if not result.per_task:
         return []
-    worst = max(result.per_task, key=lambda one: one.bound)
+    worst = max(result.per_task, key=lambda claim: claim.bound)
     lines = [
         f"In every task the {_quantity(result)} is {_limit(result, worst.bound)}. The weakest "
         f"guarantee is that of task {worst.task}."
     ]
-    if uninformative := sum(one.informative is False for one in result.per_task):
+    if uninformative := sum(claim.informative is False for claim in result.per_task):
         lines.append(
             f"For {uninformative:,} of {counted(len(result.per_task), 'task')} the bound is "
             f"uninformative: it is no better than the {_quantity(result)} of "

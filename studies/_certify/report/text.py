@@ -26,8 +26,10 @@ def rounded_frame(result: "CertifyResult") -> pd.DataFrame:
 
 def key(result: "CertifyResult") -> tuple[str, ...]:
     """What the marks of `rounded_frame` mean."""
-    marks = ["The bounds in the table are on 1 - AUC."] * is_auc(result)
-    if any(one.informative is False for one in result.certificates):
+    marks = []
+    if is_auc(result):
+        marks.append("The bounds in the table are on 1 - AUC.")
+    if any(certificate.informative is False for certificate in result.certificates):
         marks.append(f"A star marks an uninformative bound: {baseline_name(result)} does as well.")
     if result.printed is not None:
         marks.append(f"The printed value is {NOT_A_CERTIFICATE}.")
@@ -42,16 +44,18 @@ def left_out(result: "CertifyResult") -> tuple[str, ...]:
 
 def inapplicable(result: "CertifyResult") -> dict[str, str]:
     """For each reason, the families that it rules out."""
-    reasons = dict.fromkeys(one.reason for one in result.skipped if one.reason != NOT_ASKED)
+    reasons = dict.fromkeys(
+        skipped.reason for skipped in result.skipped if skipped.reason != NOT_ASKED
+    )
     return {
-        reason: ", ".join(one.method for one in result.skipped if one.reason == reason)
+        reason: ", ".join(skipped.method for skipped in result.skipped if skipped.reason == reason)
         for reason in reasons
     }
 
 
 def not_asked(result: "CertifyResult") -> str:
-    names = ", ".join(one.method for one in result.skipped if one.reason == NOT_ASKED)
-    return names and f"Not asked for: {names}."
+    names = ", ".join(skipped.method for skipped in result.skipped if skipped.reason == NOT_ASKED)
+    return f"Not asked for: {names}." if names else ""
 
 
 def in_brief(result: "CertifyResult") -> tuple[str, ...]:
@@ -62,7 +66,8 @@ def in_brief(result: "CertifyResult") -> tuple[str, ...]:
 
 def least(result: "CertifyResult") -> str:
     """Which certificate the verdict quotes, and the least that needs no held-out row."""
-    best, alone = result.best(), result.best(holdout=False)
+    best = result.best()
+    alone = result.best(holdout=False)
     if best is None or len(result.certificates) == 1:
         return ""
     text = f"The least certificate is {best.method}"
@@ -84,13 +89,17 @@ def notes(result: "CertifyResult") -> tuple[str, ...]:
         *([f"The best setting of the grid: {setting_text(chosen.setting)}."] if chosen else []),
         *(f"Skipped {names}: {reason}." for reason, names in inapplicable(result).items()),
         *filter(None, [not_asked(result)]),
-        *(f"{one.status.capitalize()}: {one.text}" for one in guards(result)),
+        *(f"{assumption.status.capitalize()}: {assumption.text}" for assumption in guards(result)),
     )
 
 
 def guards(result: "CertifyResult") -> list[Assumption]:
     """The assumptions that were checked or enforced."""
-    return [one for one in result.assumptions if one.status != "declared" and not one.doubted]
+    return [
+        assumption
+        for assumption in result.assumptions
+        if assumption.status != "declared" and not assumption.doubted
+    ]
 
 
 def setting_text(setting: dict[str, object]) -> str:

@@ -25,7 +25,8 @@ class ErrorRate(Risk):
         return np.where(y * predictions > 0, 0.0, 1.0)
 
     def best_constant(self, rows: ScoredRows, task: int) -> float:
-        y, weights = rows.y[task], rows.weights[task]
+        y = rows.y[task]
+        weights = rows.weights[task]
         return max(rows.codes(task), key=lambda code: weights @ (y == code))
 
     def constant_model(self) -> Any:

@@ -32,7 +32,8 @@ class ScaledFunction:
     """`LinearFunction` in (x - centre) / scale."""
 
     def __init__(self, folder: Folder, tasks: int, features: int) -> None:
-        self.centre, self.scale = folder.take("centre", features), folder.take("scale", features)
+        self.centre = folder.take("centre", features)
+        self.scale = folder.take("scale", features)
         self.linear = LinearFunction(folder, tasks, features)
 
     def __call__(self, X: Array, task: Index) -> Array:
@@ -54,7 +55,8 @@ class LandmarkFunction:
     """`LinearFunction` in sum_i exp(-|(x - centre) / scale - landmarks[i]|^2) projection[i]."""
 
     def __init__(self, folder: Folder, tasks: int, features: int) -> None:
-        self.centre, self.scale = folder.take("centre", features), folder.take("scale", features)
+        self.centre = folder.take("centre", features)
+        self.scale = folder.take("scale", features)
         self.landmarks = folder.take("landmarks", None, features)
         self.projection = folder.take("projection", len(self.landmarks), None)
         self.linear = LinearFunction(folder, tasks, self.projection.shape[1])

@@ -30,26 +30,30 @@ class _Member:
     """One trained model: the map of a row, then its functions."""
 
     def __init__(self, folder: Folder, tasks: int, features: int, classes: range | None) -> None:
-        self.scale, self.radius = None, None
+        self.scale = None
+        self.radius = None
         if "low" in folder or "span" in folder:
             self.scale = UnitScale(folder.take("low", features), folder.take("span", features))
         if "radius" in folder:
             self.radius = folder.take("radius")
         self.constants = folder.take("constants", tasks, nan=True)
-        covered, self.functions = ~np.isnan(self.constants), []
+        covered = ~np.isnan(self.constants)
+        self.functions = []
         if classes is not None:
             folder.require(np.isin(self.constants[covered], classes).all(), "constants", _NO_CLASS)
         for number in range(folder.take("functions", kind="i")):
             part = folder.under(number)
-            kind, own = str(part.take("kind", kind="U")), part.take("tasks", None, kind="i")
+            kind = str(part.take("kind", kind="U"))
+            positions = part.take("tasks", None, kind="i")
             part.require(kind in KINDS, "kind", f"is {kind!r}, which a later release may know")
-            known = len(own) and np.isin(own, range(tasks)).all()
+            known = len(positions) and np.isin(positions, range(tasks)).all()
             part.require(known, "tasks", "holds no positions of tasks")
             code = None if classes is None else int(part.take("class", kind="i"))
             part.require(classes is None or code in classes, "class", _NO_CLASS)
             place = np.full(tasks, -1)
-            place[own], covered[own] = np.arange(len(own)), True
-            self.functions.append((KINDS[kind](part, len(own), features), place, code))
+            place[positions] = np.arange(len(positions))
+            covered[positions] = True
+            self.functions.append((KINDS[kind](part, len(positions), features), place, code))
         folder.require(covered.all(), "functions", "leaves a task without a prediction")
 
     def __call__(self, X: Array, task: Index) -> Array:
@@ -63,9 +67,10 @@ class _Member:
             )
             X = scale_rows(X, factors)
         outputs = self.constants[task]
-        asked, largest = np.isnan(outputs), np.full(len(task), -np.inf)
+        varying = np.isnan(outputs)
+        largest = np.full(len(task), -np.inf)
         for function, place, code in self.functions:
-            rows = np.flatnonzero(asked & (place[task] >= 0))
+            rows = np.flatnonzero(varying & (place[task] >= 0))
             scores = function(X[rows], place[task[rows]])
             if not np.isfinite(scores).all():
                 row = rows[np.isfinite(scores).argmin()]
@@ -74,7 +79,8 @@ class _Member:
                 outputs[rows] = scores
             else:
                 better = scores > largest[rows]
-                outputs[rows[better]], largest[rows[better]] = code, scores[better]
+                outputs[rows[better]] = code
+                largest[rows[better]] = scores[better]
         return outputs
 
 
@@ -90,8 +96,10 @@ class SavedModel:
     """
 
     def __init__(self, _folder: Folder, _sha256: str) -> None:
-        self.tasks, self.sha256 = _folder.take("tasks", None, kind=NAMES), _sha256
-        count, self._features = len(self.tasks), int(_folder.take("features", kind="i"))
+        self.tasks = _folder.take("tasks", None, kind=NAMES)
+        self.sha256 = _sha256
+        count = len(self.tasks)
+        self._features = int(_folder.take("features", kind="i"))
         self._pairs = self._classes = self._range = None
         if "classes" in _folder:
             self._classes = _folder.take("classes", None, kind=NAMES)
@@ -118,8 +126,10 @@ class SavedModel:
             return self._classes[outputs[:, 0].astype(int)]
         if self._pairs is not None:
             return self._pairs[task, (outputs[:, 0] > 0).astype(int)]
-        each = np.clip(outputs, *self._range)  # type: ignore[misc]
-        return np.clip((self._weights[task] * each).sum(axis=1), each.min(axis=1), each.max(axis=1))
+        clipped = np.clip(outputs, *self._range)  # type: ignore[misc]
+        return np.clip(
+            (self._weights[task] * clipped).sum(axis=1), clipped.min(axis=1), clipped.max(axis=1)
+        )
 
     def decision_function(self, X: ArrayLike, *, tasks: ArrayLike | None = None) -> Array:
         """f_t(x); for a mean of several models, the same as `predict`."""

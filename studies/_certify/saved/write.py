@@ -88,7 +88,8 @@ def _under(number: int, arrays: Arrays) -> Arrays:
 
 
 def _member(member: CertifiedModel, tasks: list[Any]) -> Arrays:
-    features, constants = member._features, member._constants
+    features = member._features
+    constants = member._constants
     functions = saved_functions(member.estimator)
     if functions is None:
         raise _UnsavableError

@@ -19,7 +19,7 @@ from .folds import Folds
 from .request import Request, Tuned
 
 name = "accuracy"
-# It reads only rows that train, and counts its candidates. That is all that any proof asks.
+# The proofs ask only that a tuner reads no scored row and counts its candidates, as this one does.
 covers = frozenset(Feature) - {Feature.OTHER_MODEL}
 
 _WIDTHS = (0.5, 0.125, 2.0)  # times the median squared distance

@@ -68,7 +68,8 @@ class Folds:
         folds = np.unique(self.fold[self.costly])
         with progress("Folds", len(folds)) as advance:
             for fold in folds:
-                train, test = [], []
+                train = []
+                test = []
                 for task in range(len(self.request.rows)):
                     learning = np.flatnonzero((self.task == task) & (self.fold != fold))[
                         :_MOST_ROWS
@@ -99,7 +100,7 @@ def fit_each(
         models = [clone(model).set_params(**setting) for setting in settings]
         if request.many_classes:
             models = list(map(mtl_models.OneAgainstRest, models))
-        return [one.fit(X, y, tasks=ids) for one in models]
+        return [candidate.fit(X, y, tasks=ids) for candidate in models]
 
 
 def _path(
@@ -109,4 +110,7 @@ def _path(
         "decision_function" if request.risk.classifier and not request.many_classes else "predict"
     )
     X, ids = request.X[test], request.task_ids[test]
-    return [getattr(one, output)(X, tasks=ids) for one in fit_each(request, model, settings, train)]
+    return [
+        getattr(fitted, output)(X, tasks=ids)
+        for fitted in fit_each(request, model, settings, train)
+    ]

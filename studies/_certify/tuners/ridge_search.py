@@ -22,28 +22,33 @@ from .request import Request
 
 _LANDMARKS = 60
 _WIDTHS = (2.0,)  # the mean squared distance between two rows of a linear basis
-_MOST_WORK = {True: 5e7, False: 3e8}  # tasks times features^3, for a classifier and otherwise
-_RATIO, _STEPS = 4.0, range(-6, 8)  # the penalties are the ratio to the power of a step
+_MOST_CLASSIFIER_WORK = 5e7  # tasks times features^3
+_MOST_REGRESSION_WORK = 3e8
+_RATIO = 4.0
+_STEPS = range(-6, 8)  # the penalties are the ratio to the power of a step
 
 
 def bases(request: Request) -> list[Basis]:
     """They depend on the reference rows and on the sizes alone. Sparse rows have none."""
     if is_sparse(request.X):
         return []
-    X, n_tasks = request.X[request.reference], len(request.rows)
-    width, most = request.X.shape[1], _MOST_WORK[request.risk.classifier]
+    X = request.X[request.reference]
+    n_tasks = len(request.rows)
+    width = request.X.shape[1]
+    most = _MOST_CLASSIFIER_WORK if request.risk.classifier else _MOST_REGRESSION_WORK
     cheap = n_tasks * width**3 <= most
     if not len(X):
-        return [Basis(np.zeros(width), np.ones(width))] * cheap
-    standard, found = Basis.linear(X), []
+        return [Basis(np.zeros(width), np.ones(width))] if cheap else []
+    standard = Basis.linear(X)
+    candidates = []
     if cheap:
-        found += (
-            [standard] if request.risk.classifier else [standard, Basis.linear(X, by_range=True)]
-        )
+        candidates.append(standard)
+        if not request.risk.classifier:
+            candidates.append(Basis.linear(X, by_range=True))
     if n_tasks * _LANDMARKS**3 <= most:
         landmarks = np.random.default_rng(request.seed).permutation(X)[:_LANDMARKS]
-        found += [standard.gaussian(landmarks, width) for width in _WIDTHS]
-    return found
+        candidates += [standard.gaussian(landmarks, width) for width in _WIDTHS]
+    return candidates
 
 
 def best_ridge(folds: Folds, bases: list[Basis], *, shared: bool) -> tuple[RidgeLearner, Array]:
@@ -55,7 +60,8 @@ def best_ridge(folds: Folds, bases: list[Basis], *, shared: bool) -> tuple[Ridge
 
 def search(folds: Folds, basis: Basis, *, shared: bool) -> tuple[BasisRidge, Array]:
     """The best ridge that a descent on a grid finds, and its cross-validated scores."""
-    request, n_tasks = folds.request, len(folds.request.rows)
+    request = folds.request
+    n_tasks = len(folds.request.rows)
     features = with_ones(basis(request.X[folds.index]))
     centre = 0.0 if request.risk.classifier else folds.y.mean()
     parts = []
@@ -65,20 +71,27 @@ def search(folds: Folds, basis: Basis, *, shared: bool) -> tuple[BasisRidge, Arr
         parts.append(
             (test, features[test], ridge_products(*train, n_tasks, balanced=request.risk.by_class))
         )
-    axes = 3 if shared else 2 if request.risk.classifier else 1
+    # How many of the three penalties are searched.
+    if shared:
+        axes = 3
+    elif request.risk.classifier:
+        axes = 2
+    else:
+        axes = 1
 
     def penalties(steps: tuple[int, ...]) -> tuple[Any, ...]:
         return (*(_RATIO**step for step in steps), *(None, NO_PENALTY, None)[axes:])
 
     def scores(steps: tuple[int, ...]) -> Array:
-        found = np.empty(len(folds.y))
+        predictions = np.empty(len(folds.y))
         for test, rows, sums in parts:
             weights = solve_ridge(sums, *penalties(steps))[0]
-            found[test] = np.einsum("ij,ij->i", rows, weights[folds.task[test]]) + centre
-        return found
+            predictions[test] = np.einsum("ij,ij->i", rows, weights[folds.task[test]]) + centre
+        return predictions
 
     risk = cache(lambda steps: folds.risk(scores(steps), soft=True))
-    best, before = (0,) * axes, None
+    best = (0,) * axes
+    before = None
     while best != before:
         before = best
         for axis in range(axes):
@@ -90,6 +103,5 @@ def search(folds: Folds, basis: Basis, *, shared: bool) -> tuple[BasisRidge, Arr
                     best = trial
     kind = SharedRidgeClassifier if request.risk.classifier else SharedRidge
     model = kind(basis, *penalties(best))
-    return model.set_params(class_weight="balanced" if request.risk.by_class else None), scores(
-        best
-    )
+    model.set_params(class_weight="balanced" if request.risk.by_class else None)
+    return model, scores(best)

@@ -81,22 +81,26 @@ def _centre(X: Array, y: Array) -> Array:
 def _forecast(
     request: Request, model: LinearMultiTask, X: list[Array], constants: Constants
 ) -> _Forecast:
-    y, sizes = [request.y[own] for own in request.aside], [own.shape[0] for own in X]
+    y = [request.y[index] for index in request.aside]
+    sizes = [task_X.shape[0] for task_X in X]
     tasks = np.repeat(np.arange(len(X)), sizes)
     pilot = clone(model).set_params(tol=1e-4, task_column=None)
     pilot.fit(stack_rows(X), np.concatenate(y), tasks=tasks, divisor=sizes)
-    rows = ScoredRows(y, [own @ pilot.coef_[t] + pilot.intercept_[t] for t, own in enumerate(X)])
+    rows = ScoredRows(
+        y, [task_X @ pilot.coef_[t] + pilot.intercept_[t] for t, task_X in enumerate(X)]
+    )
     slopes, means = stability.empirical_losses(rows, request.risk, stability.MARGINS)
     inputs = stability.sum_inputs(constants, slopes) | {"R_emp": len(X) * means}
     moment = evaluate(stability.MOMENT, **inputs, M=1, delta=_LEVEL) / len(X)
     if not request.risk.classifier:
         return _Forecast(moment.min(), model)
     widths = stability_pac_bayes.usual_widths(constants)
-    norms = [np.linalg.norm(own, axis=1) for own in X]
+    norms = [np.linalg.norm(task_X, axis=1) for task_X in X]
     errors = stability_pac_bayes.gibbs_errors(rows, norms, np.asarray(constants.K), widths)
     inputs = stability_pac_bayes.model_inputs(constants) | {"gap": 0, "G": 1, "delta": _LEVEL}
     gibbs = evaluate(stability_pac_bayes.FORMULA, R_emp=errors, width=widths, **inputs)
-    margin, width = stability.MARGINS[moment.argmin()], widths[gibbs.argmin()]
+    margin = stability.MARGINS[moment.argmin()]
+    width = widths[gibbs.argmin()]
     return _Forecast(min(moment.min(), gibbs.min()), model, margin, width)
 
 
@@ -108,7 +112,9 @@ def _best(
     largest = np.asarray(penalty_of(learner.model).curvature(len(sizes))).diagonal().max()
     settings = learner.regularisations((largest * kappa**2 / _CURVATURES).tolist())
     if _ALPHA in settings[0]:
-        settings = [one | {_ALPHA: k * one[_ALPHA]} for one in settings for k in _COUPLINGS]
+        settings = [
+            setting | {_ALPHA: k * setting[_ALPHA]} for setting in settings for k in _COUPLINGS
+        ]
     forecasts = []
     for setting in settings:
         rounded = {key: float(f"{value:.3g}") for key, value in setting.items()}

@@ -33,28 +33,34 @@ def certify(evidence: Evidence, budget: Budget) -> list[Certificate | Skipped]:
         )
         return [Skipped(name, reason)]
     counted = np.array([(train.margins[t][rows] <= 1 + distance).sum() for t, rows in train.strata])
-    sizes, spare = train.sizes, train.sizes - counted
+    sizes = train.sizes
+    spare = train.sizes - counted
     deletions = 2 ** np.arange(int(sizes.min()).bit_length())
     d = deletions[:, None]
     logs = gammaln(spare + 1) - gammaln(np.maximum(spare - d, 0) + 1)
     logs -= gammaln(sizes + 1) - gammaln(sizes - d + 1)
     log_q = np.where(spare >= d, logs - _GAMMALN_ROUNDING * gammaln(sizes + 1), -np.inf).sum(axis=1)
-    own = budget.split("numbers of deletions", len(deletions))
-    fixed = {"T": len(sizes), "G": budget.count, "D": own.count // budget.count, "delta": own.delta}
+    budget_of_d = budget.split("numbers of deletions", len(deletions))
+    fixed = {
+        "T": len(sizes),
+        "G": budget.count,
+        "D": budget_of_d.count // budget.count,
+        "delta": budget_of_d.delta,
+    }
     best = evaluate("mtlbounds.deletion", d=deletions, log_q=log_q, **fixed).argmin()
     error = train.mean(evidence.risk.losses(train))
     without_delta = -math.expm1(log_q[best] / (len(sizes) * deletions[best]))
-    found = certificate(
+    least = certificate(
         name,
         "mtlbounds.deletion",
         {"d": deletions[best], "log_q": log_q[best], **fixed},
         terms={"empirical": error, "complexity": max(without_delta - error, 0)},
         rest="confidence",
-        budget=own,
+        budget=budget_of_d,
         details=(
             f"{counted.sum():,} of {sizes.sum():,} rows have a margin of at most 1 + "
             f"{distance:.2g}, the distance to the optimum.",
             f"d = {deletions[best]} is the best of {len(deletions)}.",
         ),
     )
-    return [found]
+    return [least]

@@ -51,7 +51,8 @@ def _is_spherical(fitted: Fitted, task: int, rows: Index) -> bool:
 
 def _spectrum(fitted: Fitted, task: int, rows: Index, theta: Array) -> tuple[Array, Array | None]:
     """Eigenvalues and eigenvectors of the psi_i's Gram matrix, or only its diagonal."""
-    data, constant = fitted.embedding, fitted.biases is not None
+    data = fitted.embedding
+    constant = fitted.biases is not None
     if _is_spherical(fitted, task, rows):
         return theta @ data.diagonals()[task][:, rows] + constant, None
     return data.spectrum(task, rows, theta, constant)
@@ -63,7 +64,8 @@ def _posteriors(
     """A task's mu to try, its Gibbs error by (mu, lambda), and each lambda's part of the KL."""
     diagonal = values.sum() / len(margins) or 1.0
     mus = _MUS * math.sqrt(diagonal) / (np.abs(margins).mean() or 1.0)
-    lambdas = _LAMBDAS / diagonal * (vectors is not None)
+    # Without eigenvectors the posterior stays spherical.
+    lambdas = np.zeros_like(_LAMBDAS) if vectors is None else _LAMBDAS / diagonal
     stretched = np.outer(values, lambdas)
     variances = values[:, None] / (1 + stretched)
     if vectors is not None:
@@ -89,14 +91,16 @@ def best_certificate(
     """The best bound that a search over mu_t, lambda_t and eta finds."""
     tasks, kernels = fitted.norms.shape
     theta = np.clip(np.ceil(LEVELS * fitted.theta), 1, LEVELS) / LEVELS
-    own = _products(fitted.norms**2, theta, fitted.biases, fitted.biases)
+    squared_norms = _products(fitted.norms**2, theta, fitted.biases, fitted.biases)
     if prior is None:
-        rows, etas = [np.arange(len(y)) for y in fitted.train.y], np.zeros(1)
-        mixed = other = np.zeros(tasks)
+        rows = [np.arange(len(y)) for y in fitted.train.y]
+        etas = np.zeros(1)
+        mixed = prior_squared_norms = np.zeros(tasks)
     else:
-        rows, etas = prior.rows, ETAS
+        rows = prior.rows
+        etas = ETAS
         mixed = _products(prior.inner, theta, fitted.biases, prior.biases)
-        other = _products(prior.norms**2, theta, prior.biases, prior.biases)
+        prior_squared_norms = _products(prior.norms**2, theta, prior.biases, prior.biases)
     sample = fitted.train.take(rows)
     tables = [
         _posteriors(sample.margins[t], sample.weights[t], *_spectrum(fitted, t, rows[t], theta))
@@ -105,10 +109,12 @@ def best_certificate(
     mus, gibbs, shaping = (np.array(part) for part in zip(*tables, strict=True))
     # ||mu u - eta u0||^2 / 2 by (eta, task, mu), with room for the cancellation in it.
     eta = etas[:, None, None]
-    apart = (mus**2 * own[:, None] + eta**2 * other[:, None]) / 2
+    apart = (mus**2 * squared_norms[:, None] + eta**2 * prior_squared_norms[:, None]) / 2
     moving = apart * (1 + _CANCELLATION) - eta * mus * mixed[:, None]
-    # At a price per unit of KL the tasks separate; the formula then picks among the prices.
-    candidates, task = [], np.arange(tasks)
+    # For a fixed multiplier `price`, Gibbs error + price * KL is minimised task by task. Each price
+    # gives one candidate posterior, and the formula picks the best.
+    candidates = []
+    task = np.arange(tasks)
     for price in _PRICES / sample.m:
         priced = gibbs + price * shaping[:, None, :]
         mu = (priced.min(axis=2) + price * moving).argmin(axis=2)

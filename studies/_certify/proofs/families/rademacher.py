@@ -25,7 +25,9 @@ covers = frozenset({Feature.CLASSES, Feature.REGRESSION, Feature.BY_CLASS, Featu
 needs = ("fitted",)
 
 S_GRID = (1, 1.2, 1.5, 2, 3, 5, 10, math.inf)
-NORM_START, NORM_RATIO, BIAS_STEP = 0.1, 1.05, 0.1
+NORM_START = 0.1
+NORM_RATIO = 1.05
+BIAS_STEP = 0.1
 _STEPS = {"Monte Carlo": 0.1, "margin theorem": 0.9}
 _GRID_ROUNDING = 1e-9  # relative; the logarithm must not round a value down to a grid point
 _LEAST_RELATIVE_NORM = 1e-9  # keeps the logarithm of a zero norm finite
@@ -40,15 +42,18 @@ def _erc_bounds(
 
     There is one for each s, and then one for the model's own class if it has one.
     """
-    data, weights = fitted.embedding, fitted.train.weights
+    data = fitted.embedding
+    weights = fitted.train.weights
     if fitted.train.by_class:
-        data = data.reweighted([len(weights) * len(own) * own for own in weights])
+        data = data.reweighted(
+            [len(weights) * len(task_weights) * task_weights for task_weights in weights]
+        )
     method = "trace" if draws.count else "best"
-    found = [rademacher.upper_bound(data, s=s, r=fitted.r, method=method) for s in grid]
+    ercs = [rademacher.upper_bound(data, s=s, r=fitted.r, method=method) for s in grid]
     if fitted.penalty_class:
-        found.append(rademacher.upper_bound(data, of=fitted.penalty_class.of))
+        ercs.append(rademacher.upper_bound(data, of=fitted.penalty_class.of))
     if not draws.count:
-        return found, "a deterministic bound", budget
+        return ercs, "a deterministic bound", budget
     estimates = rademacher.erc_curve(
         data,
         s=grid,
@@ -64,9 +69,12 @@ def _erc_bounds(
         options: dict[str, Any] = {"draws": draws.count, "seed": draws.seed, "jobs": draws.jobs}
         estimates.append(rademacher.erc(data, of=fitted.penalty_class.of, sampler="iid", **options))
     drawn, rest = (budget.split("steps of the proof", _STEPS, step) for step in _STEPS)
-    found = [min(b, e.confidence_limit(drawn.share)) for b, e in zip(found, estimates, strict=True)]
+    ercs = [
+        min(erc, estimate.confidence_limit(drawn.share))
+        for erc, estimate in zip(ercs, estimates, strict=True)
+    ]
     source = f"a confidence limit from {draws.count:,} independent draws"
-    return found, f"{source}, which took {_STEPS['Monte Carlo']:.0%} of the share", rest
+    return ercs, f"{source}, which took {_STEPS['Monte Carlo']:.0%} of the share", rest
 
 
 class _Slopes:
@@ -83,7 +91,8 @@ class _Slopes:
                 for weights, margins in zip(train.weights, train.margins, strict=True)
             ]
         )
-        self.norms, self.bias_costs = norms, 2 * np.abs(biases) / math.sqrt(n_eff)
+        self.norms = norms
+        self.bias_costs = 2 * np.abs(biases) / math.sqrt(n_eff)
 
     def empirical(self, slopes: Array) -> float:
         """The mean ramp loss, interpolated between the options."""
@@ -98,7 +107,8 @@ class _Slopes:
 
     def best(self, s: float, erc: float) -> Array:
         """Descend one task at a time, from the best common slope or common scaled norm."""
-        steps, last = np.arange(len(self.options)), len(self.options) - 1
+        steps = np.arange(len(self.options))
+        last = len(self.options) - 1
         relative = np.maximum(self.norms / (self.norms.max() or 1), _LEAST_RELATIVE_NORM)
         shifts = np.rint(8 * np.log2(np.median(relative) / relative)).astype(int)
         starts = np.clip(np.vstack([steps[:, None] + 0 * shifts, steps[:, None] + shifts]), 0, last)
@@ -115,7 +125,8 @@ class _Slopes:
 def _round_up(norm: float, bias: float | None, budget: Budget) -> tuple[float, float, Budget]:
     """The next grid values, and their share."""
     j = math.ceil(math.log(max(norm * (1 + _GRID_ROUNDING) / NORM_START, 1), NORM_RATIO))
-    x, budget = NORM_START * NORM_RATIO**j, budget.split("grid points of the norm", math.inf, j)
+    x = NORM_START * NORM_RATIO**j
+    budget = budget.split("grid points of the norm", math.inf, j)
     if bias is None:
         return x, 0.0, budget
     k = math.ceil(bias * (1 + _GRID_ROUNDING) / BIAS_STEP)
@@ -124,8 +135,10 @@ def _round_up(norm: float, bias: float | None, budget: Budget) -> tuple[float, f
 
 def certify(evidence: Evidence, budget: Budget) -> list[Certificate | MarginPoint]:
     """The best certificate over a list of s and the model's own class, and the bound at each s."""
-    fitted, risk = present(evidence.fitted), evidence.risk
-    train, norms = fitted.train, fitted.task_norms(fitted.theta)
+    fitted = present(evidence.fitted)
+    risk = evidence.risk
+    train = fitted.train
+    norms = fitted.task_norms(fitted.theta)
     grid = S_GRID if len(norms) > 1 else (2.0,)
     tried = [*grid, fitted.penalty_class] if fitted.penalty_class else list(grid)
     budget = budget.split("classes" if fitted.penalty_class else "values of s", len(tried))
@@ -133,13 +146,12 @@ def certify(evidence: Evidence, budget: Budget) -> list[Certificate | MarginPoin
     n_eff = 1 / sum(float(weights @ weights) for weights in train.weights)
     biases = np.zeros(len(norms)) if fitted.biases is None else fitted.biases
     search = _Slopes(fitted, norms, biases, n_eff) if risk.classifier else None
-    found, starts = [], [np.full(len(norms), 1 / search.typical)] if search else []
+    starts = [np.full(len(norms), 1 / search.typical)] if search else []
+    certificates = []
     for kind, erc in zip(tried, ercs, strict=True):
         if search is None:
-            slopes, losses = (
-                np.full(len(norms), cast(RegressionRisk, risk).lipschitz),
-                risk.losses(train),
-            )
+            slopes = np.full(len(norms), cast(RegressionRisk, risk).lipschitz)
+            losses = risk.losses(train)
         else:
             if isinstance(kind, OwnClass):
                 slopes = kind.best_slopes(search.empirical, erc, starts)
@@ -148,21 +160,31 @@ def certify(evidence: Evidence, budget: Budget) -> list[Certificate | MarginPoin
                 starts.append(slopes)
             losses = [ramp(u * margins) for u, margins in zip(slopes, train.margins, strict=True)]
         if isinstance(kind, OwnClass):
-            radius, label = kind.radius(slopes), f"The model's own class, {kind.of},"
+            radius = kind.radius(slopes)
+            label = f"The model's own class, {kind.of},"
         else:
-            radius, label = float(lp.norm(slopes * norms, p=kind)), f"s = {kind:g}"
+            radius = float(lp.norm(slopes * norms, p=kind))
+            label = f"s = {kind:g}"
         bias = None if fitted.biases is None else float(lp.norm(slopes * biases, p=2))
-        x, beta, own = _round_up(radius, bias, budget)
-        inputs = {"R_emp": train.mean(losses), "x": x, "erc": erc, "beta": beta}
-        inputs |= {"n_eff": max(n_eff, 1), "weight": own.weight / own.count, "delta": own.delta}
+        x, beta, grid_budget = _round_up(radius, bias, budget)
+        inputs = {
+            "R_emp": train.mean(losses),
+            "x": x,
+            "erc": erc,
+            "beta": beta,
+            "n_eff": max(n_eff, 1),
+            "weight": grid_budget.weight / grid_budget.count,
+            "delta": grid_budget.delta,
+        }
         details = (
             f"{label} is the best of {len(tried)}, and the grid points of norm and bias have the "
-            f"weight {own.weight:.2g}.",
+            f"weight {grid_budget.weight:.2g}.",
             f"The ERC at radius 1 is at most {erc:.4g}, by {source}.",
         )
         terms = {"empirical": inputs["R_emp"], "complexity": x * erc}
-        terms |= {} if bias is None else {"bias": 2 * beta / math.sqrt(n_eff)}
-        found.append(
+        if bias is not None:
+            terms["bias"] = 2 * beta / math.sqrt(n_eff)
+        certificates.append(
             certificate(
                 name,
                 "mtlbounds.margin",
@@ -170,10 +192,10 @@ def certify(evidence: Evidence, budget: Budget) -> list[Certificate | MarginPoin
                 terms=terms,
                 rest="confidence",
                 scale=risk.scale,
-                budget=own,
+                budget=grid_budget,
                 details=details,
             )
         )
-    along = zip(grid, ercs, found, strict=False)
-    points = [MarginPoint(s=float(s), erc=erc, bound=one.bound) for s, erc, one in along]
-    return [min(found, key=lambda one: one.bound), *points]
+    along = zip(grid, ercs, certificates, strict=False)
+    points = [MarginPoint(s=float(s), erc=erc, bound=proved.bound) for s, erc, proved in along]
+    return [min(certificates, key=lambda proved: proved.bound), *points]

@@ -44,8 +44,12 @@ def certify(evidence: Evidence, budget: Budget) -> list[Certificate | Skipped]:
         return _deviations(evidence, MARGINS, budget)
     convex = present(evidence.convex)
     if evidence.margin_and_width is None:
-        margins, widths = MARGINS, stability_pac_bayes.usual_widths(convex[0])
-        norms = [np.sqrt(own.sum(axis=0)) for own in present(evidence.fitted).embedding.diagonals()]
+        margins = MARGINS
+        widths = stability_pac_bayes.usual_widths(convex[0])
+        norms = [
+            np.sqrt(diagonals.sum(axis=0))
+            for diagonals in present(evidence.fitted).embedding.diagonals()
+        ]
     else:
         margins, widths = (np.array([chosen]) for chosen in evidence.margin_and_width)
         norms = [np.ones(size) for size in convex[0].sizes]
@@ -75,26 +79,32 @@ def _task_sums(constants: Constants) -> dict[str, float]:
 
 def _deviations(evidence: Evidence, margins: Array, budget: Budget) -> list[Certificate | Skipped]:
     """Each theorem at its best margin."""
-    train, risk = present(evidence.train), evidence.risk
+    train = present(evidence.train)
+    risk = evidence.risk
     constants, gap = present(evidence.convex)
-    tasks, sizes = len(train.y), constants.sizes
+    tasks = len(train.y)
+    sizes = constants.sizes
     slopes, means = empirical_losses(train, risk, margins)
     # The fit may differ from the optimum once in the risk and once in the empirical loss.
     solver = 2 * slopes * constants.summed_error(gap)
+    # The theorems bound one event, and which is least depends on no row. So they use one share:
+    # see "Which bounds share an event" in docs/proofs/stable-certificates.md.
     budget = budget.split("margins", len(slopes))
     common: dict[str, Any] = {"R_emp": tasks * means, "M": 1, "delta": budget.share}
-    found: list[Certificate | Skipped] = []
+    findings: list[Certificate | Skipped] = []
     inputs: dict[str, Any]
     for method, formula in _FORMULAS.items():
         if method in ("stability-b", "stability-moment"):
-            inputs, stable = sum_inputs(constants, slopes) | common, {"sigma_eval": _NO_SLOPE}
+            inputs = sum_inputs(constants, slopes) | common
+            perfectly_stable = {"sigma_eval": _NO_SLOPE}
             if method == "stability-b":
                 inputs |= {"Q": constants.Q, **_task_sums(constants)}
         elif len(set(sizes)) == 1:
             taus = np.array([constants.tau(sigma_eval=slope) for slope in slopes])
-            inputs, stable = {"tau": taus, "m": tasks, "n0": sizes[0], **common}, {"tau": 0}
+            inputs = {"tau": taus, "m": tasks, "n0": sizes[0], **common}
+            perfectly_stable = {"tau": 0}
         else:
-            found.append(Skipped(method, "it needs tasks of equal size; Theorem B does not"))
+            findings.append(Skipped(method, "it needs tasks of equal size; Theorem B does not"))
             continue
         best = (evaluate(formula, **inputs) + solver).argmin()
         at = {key: np.broadcast_to(value, len(slopes))[best] for key, value in inputs.items()}
@@ -106,8 +116,8 @@ def _deviations(evidence: Evidence, margins: Array, budget: Budget) -> list[Cert
             details.append(f"The margin {margins[best]:.3g} is the best of {len(margins)}.")
         elif risk.classifier:
             details.append(f"The margin {margins[0]:.3g} comes from the rows set aside.")
-        confidence = evaluate(formula, **at | stable | {"R_emp": 0})
-        found.append(
+        confidence = evaluate(formula, **at | perfectly_stable | {"R_emp": 0})
+        findings.append(
             certificate(
                 method,
                 formula,
@@ -120,4 +130,4 @@ def _deviations(evidence: Evidence, margins: Array, budget: Budget) -> list[Cert
                 details=tuple(details),
             )
         )
-    return found
+    return findings

@@ -17,7 +17,8 @@ from ...records import Certificate
 from ...rows.scored import Array, ScoredRows
 from ..budget import Budget, certificate, evaluate
 
-METHOD, FORMULA = "stability-pac-bayes", "mtlbounds.stability_pac_bayes"
+METHOD = "stability-pac-bayes"
+FORMULA = "mtlbounds.stability_pac_bayes"
 _STEPS = 2.0 ** np.arange(2, 9.1, 0.5)  # from a divergence near 1 a row to nearly none
 _GIBBS_ROUNDING = 1e-12  # absolute, for a weighted mean of normal tails
 
@@ -43,7 +44,9 @@ def gibbs_errors(rows: ScoredRows, norms: list[Array], K: Array, widths: Array) 
         noise = math.sqrt(variance) * lengths
         without = np.where(margins < 0, -np.inf, 0.0)  # a norm may also be 0 by underflow
         scores.append(np.divide(margins, noise, out=without, where=noise > 0))
-    means = np.array([rows.mean([ndtr(-own / width) for own in scores]) for width in widths])
+    means = np.array(
+        [rows.mean([ndtr(-task_scores / width) for task_scores in scores]) for width in widths]
+    )
     return np.minimum(means + _GIBBS_ROUNDING, 1)
 
 
