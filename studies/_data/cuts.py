@@ -16,19 +16,19 @@ Index = NDArray[np.intp]
 
 
 def unshare(tasks: Tasks, rng: np.random.Generator) -> list[Index]:
-    """Each task's rows, thinned so that no source row is used twice.
+    """Each task's rows, thinned so that no source row is used twice and no group lies in two.
 
     A task keeps each of its rows with one probability, 1 / (the most tasks that use one of its
     rows). Dealing every shared row to some task instead would thin one class more than the other,
     and so change the distribution that the certificate speaks of. Groups are dealt whole.
     """
     members = list(tasks._members.values())
-    if not tasks.shares_rows:
+    if not (tasks.shares_rows or tasks._shares_units):
         return members
     _, source = np.unique(tasks.rows, return_inverse=True)
     distinct = [index[np.sort(np.unique(source[index], return_index=True)[1])] for index in members]
     unit = tasks._units
-    users = np.bincount(np.concatenate([np.unique(unit[index]) for index in distinct]))
+    users = tasks._tasks_of_unit
     lots, offered, kept = rng.random(len(users)), np.zeros(len(users)), []
     for index in distinct:
         own = unit[index]

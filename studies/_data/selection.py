@@ -145,7 +145,11 @@ def _one_against_one(tasks: Tasks, pairs: dict[str, tuple[Any, Any]]) -> Tasks:
         left_out += (LeftOut(in_one_class, reason, by_label=True),)
     ids = np.repeat(list(made), sizes)
     return dataclasses.replace(
-        tasks.take(kept), task_ids=ids, left_out=left_out, independent_rows=tasks.independent_rows
+        tasks.take(kept),
+        task_ids=ids,
+        left_out=left_out,
+        independent_rows=tasks.independent_rows,
+        paired=not tasks.shares_rows,
     )
 
 

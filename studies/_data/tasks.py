@@ -69,6 +69,8 @@ class Tasks:
         Whether a scaling of the features was fitted on these rows.
     fixed_class_counts : bool
         Whether rows were chosen by their labels, so that they are not an i.i.d. sample.
+    paired : bool
+        Whether each task is a pair of the classes of one label column, as ``pairs=`` makes them.
     origin : str
         Where the data came from, for `describe`.
     left_out : tuple of LeftOut
@@ -104,6 +106,7 @@ class Tasks:
     independent_rows: bool = False
     label_name: str | None = None
     id_columns: tuple[IdColumn, ...] = ()
+    paired: bool = False
 
     def __init__(
         self,
@@ -115,6 +118,7 @@ class Tasks:
         groups: ArrayLike | None = None,
         scaled: bool = False,
         fixed_class_counts: bool = False,
+        paired: bool = False,
         origin: str = "",
         left_out: Iterable[LeftOut] = (),
         independent_rows: bool = False,
@@ -145,6 +149,7 @@ class Tasks:
             "left_out": tuple(left_out),
             "independent_rows": bool(independent_rows),
             "label_name": label_name,
+            "paired": paired,
             "id_columns": tuple(id_columns),
         }
         self.__setstate__(arrays | known | source)
@@ -195,6 +200,17 @@ class Tasks:
     def shares_rows(self) -> bool:
         """Whether some source row is used more than once, so that rows are not independent."""
         return len(np.unique(self.rows)) < len(self.rows)
+
+    @cached_property
+    def _tasks_of_unit(self) -> NDArray[np.intp]:
+        """For each group, or without groups each source row, how many tasks it lies in."""
+        in_tasks = [np.unique(self._units[index]) for index in self._members.values()]
+        return np.bincount(np.concatenate(in_tasks))
+
+    @property
+    def _shares_units(self) -> bool:
+        """Whether some source row or group lies in two tasks."""
+        return bool(self._tasks_of_unit.max() > 1)
 
     @cached_property
     def is_classification(self) -> bool:

@@ -1,4 +1,7 @@
-"""The models that each release pickled still load and give the same answers. The archives never change."""
+"""The models that each release pickled still load and give the same answers.
+
+The archives never change.
+"""
 
 import json
 import pickle
