@@ -11,7 +11,7 @@ from .._core.errors import InputError
 from .._core.progress import progress
 from .claims import StatedClaim
 from .examples import Example, StabilityExample
-from .result import FalsifyResult
+from .result import FalsifyResult, RatioBySize
 
 
 def exceeds(value: float, claimed: float, rounding: float) -> bool:
@@ -54,7 +54,14 @@ class Trial(ABC):
     @property
     def ratio(self) -> float:
         """The side that should be smaller, over the other."""
-        smaller, larger = self.sides
+        return self._ratio_of(*self.sides)
+
+    @property
+    def proved_ratio(self) -> float:
+        """What the true ratio is at least. Override it if `sides` are not certified ends."""
+        return self.ratio
+
+    def _ratio_of(self, smaller: float, larger: float) -> float:
         if larger > 0:
             return smaller / larger
         return math.inf if self.refutes else 0.0
@@ -70,11 +77,14 @@ class Search(ABC, Generic[TrialT]):
     ----------
     empty_domain : str
         The message for a search that makes no trial. It says what the search covers.
+    sizes : tuple of str
+        The symbols of `symbols_at` against which the result shows the ratio.
     tried : dict
         How many trials each stage has made so far.
     """
 
     empty_domain: ClassVar[str]
+    sizes: tuple[str, ...] = ()
     tried: dict[str, int]
 
     def __init__(self, stated: StatedClaim, budget: int, seed: int) -> None:
@@ -98,11 +108,16 @@ class Search(ABC, Generic[TrialT]):
     def options(self) -> dict[str, Any]:
         """What the result records of the class or the model that was searched."""
 
+    def grows_with(self, ratio_by_size: RatioBySize) -> tuple[str, ...]:
+        """The sizes with which the ratio seems unbounded. Small instances cannot tell."""
+        return ()
+
 
 def drive(search: Search[Any]) -> FalsifyResult:
     """Run a search until it refutes the claim or ends, and report what it covered."""
     closest_in_bin: dict[int, Trial] = {}
     ranges: dict[str, tuple[float, float]] = {}
+    worst = _WorstRatios(search)
     counterexample = None
     # The instances are so small that more threads would only wait for each other.
     with threadpool_limits(1), progress("Searching", search.budget) as advance:
@@ -110,9 +125,11 @@ def drive(search: Search[Any]) -> FalsifyResult:
             advance()
             _keep_if_closest(closest_in_bin, trial)
             _widen(ranges, search.symbols_at(trial))
+            worst.add(trial)
             if trial.refutes:
                 counterexample = search.shrink(trial)
                 _keep_if_closest(closest_in_bin, counterexample)
+                worst.add(counterexample)
                 break
     if not closest_in_bin:
         raise InputError(search.empty_domain)
@@ -133,7 +150,29 @@ def drive(search: Search[Any]) -> FalsifyResult:
         counterexample=counterexample.example() if counterexample else None,
         closest=None if counterexample else closest.example(),
         profile=tuple(profile),
+        worst_ratio=worst.overall,
+        grows_with=search.grows_with(worst.by_size()),
+        ratio_by_size=worst.by_size(),
     )
+
+
+class _WorstRatios:
+    """The largest proved ratio so far: of all trials, and of those with each value of a size."""
+
+    def __init__(self, search: Search[Any]) -> None:
+        self.overall = 0.0
+        self._search = search
+        self._at: dict[str, dict[float, float]] = {name: {} for name in search.sizes}
+
+    def add(self, trial: Trial) -> None:
+        self.overall = max(self.overall, float(trial.proved_ratio))
+        symbols = self._search.symbols_at(trial)
+        for name, ratios in self._at.items():
+            size = float(symbols[name])
+            ratios[size] = max(ratios.get(size, 0.0), float(trial.proved_ratio))
+
+    def by_size(self) -> RatioBySize:
+        return {name: tuple(sorted(ratios.items())) for name, ratios in self._at.items()}
 
 
 def _keep_if_closest(closest_in_bin: dict[int, Trial], trial: Trial) -> None:

@@ -92,6 +92,12 @@ class ErcTrial(Trial, Generic[InstanceT]):
         return self.erc.value, self.claimed
 
     @property
+    def proved_ratio(self) -> float:
+        if self.is_lower_bound:
+            return self._ratio_of(self.claimed, self.erc.upper)
+        return self._ratio_of(self.erc.lower, self.claimed)
+
+    @property
     def position(self) -> float:
         return self.instance.exponent
 

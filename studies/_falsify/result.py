@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
+RatioBySize = dict[str, tuple[tuple[float, float], ...]]
+
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class FalsifyResult(Result):
@@ -30,6 +32,13 @@ class FalsifyResult(Result):
     profile : tuple of (float, float)
         Values of the exponent (1 if the class has none), or of n0 for a stability claim, each with
         the largest such ratio near it.
+    worst_ratio : float or None
+        The largest ratio of truth to claim that the search proved. The claim needs at least this
+        factor. It is None only in a result that was stored before version 0.3.0.
+    grows_with : tuple of str
+        The sizes with which that ratio seems unbounded. This is a hint, and no proof.
+    ratio_by_size : dict
+        For each size, its values, each with the largest proved ratio there.
     """
 
     study: ClassVar[str] = "falsify"
@@ -40,6 +49,9 @@ class FalsifyResult(Result):
     counterexample: Example | StabilityExample | None
     closest: Example | StabilityExample | None
     profile: tuple[tuple[float, float], ...]
+    worst_ratio: float | None = None
+    grows_with: tuple[str, ...] = ()
+    ratio_by_size: RatioBySize = dataclasses.field(default_factory=dict)
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd

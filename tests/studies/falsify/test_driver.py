@@ -24,6 +24,7 @@ class Number(Trial):
 
 class Listed(Search):
     empty_domain = "the list is empty"
+    sizes = ("n",)
 
     def __init__(self, *numbers):
         super().__init__(read_claim("3"), budget=10, seed=0)
@@ -50,6 +51,12 @@ def test_it_stops_at_the_first_counterexample_and_shrinks_it():
     assert (result.counterexample, result.closest, result.tried) == (4, None, 2)
     assert result.ranges == {"n": (1, 9)}
     assert result.options == {"claim": "3", "where": None, "budget": 10, "of": "numbers"}
+
+
+def test_the_worst_ratio_survives_the_shrinking():
+    result = drive(Listed(1, 9, 20))
+    assert (result.worst_ratio, result.grows_with) == (3, ())
+    assert result.ratio_by_size == {"n": ((1, 1 / 3), (4, 4 / 3), (9, 3))}
 
 
 def test_without_one_it_reports_the_closest_trial_of_each_bin():
