@@ -253,6 +253,8 @@ def plan_training(tasks: Tasks, call: Call, models: Sequence[ModelTraits], steps
     families = chosen_families(call.methods, steps.families)
     protocol = _named("protocol", call.protocol, steps.protocols)
     tuner = _named("tune", call.tuning, steps.tuners)
+    if Feature.REGRESSION in models[0].features and tasks.y.dtype.kind == "U":
+        raise InputError("a regression needs numbers as labels; for classes, use a classifier")
     risk = _risk_of_models(call, models, by_class)
     _refuse_labels(tasks, risk)
     if reason := next(_conflicts(tasks, call, risk, models[0]), None):
@@ -422,8 +424,6 @@ def _risk_of_models(call: Call, models: Sequence[ModelTraits], by_class: bool) -
 
 
 def _refuse_labels(tasks: Tasks, risk: Risk) -> None:
-    if not risk.classifier and tasks.y.dtype.kind == "U":
-        raise InputError("a regression needs numbers as labels; for classes, use a classifier")
     if isinstance(risk, RegressionRisk):
         largest = max(map(abs, risk.y_range))
         if not 1e-50 < largest < 1e50:

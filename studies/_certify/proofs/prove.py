@@ -9,12 +9,14 @@ of ``choices``, among a tuner's candidates, and then within each family.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..._core.errors import InputError
 from ..._core.progress import progress
 from ..plan import Plan
 from ..records import NOT_ASKED, Certificate, MarginPoint, Printed, Skipped
+from ..rows.scored import ScoredRows
+from ..rows.units import check_rows
 from . import families, family
 from .budget import Budget
 from .claims import FurtherClaims, claim_weights, further_claims
@@ -75,12 +77,23 @@ def _objections(evidence: Evidence, asked_for: Sequence[str]) -> dict[str, str |
 def _shares(outcome: Outcome, plan: Plan) -> dict[str, Budget]:
     """Split delta among the bounds on the mean risk, which weigh 1 in all, and the other claims."""
     evidence = outcome.evidence
+    _check_scored_rows(evidence)
     if evidence.protocol is None:
         weights = _family_weights(outcome, plan)
     else:
         weights = {evidence.protocol.name: 1.0}
     weights |= claim_weights(evidence, plan)
     return {name: Budget(plan.call.delta).split("families", weights, name) for name in weights}
+
+
+def _check_scored_rows(evidence: Evidence) -> None:
+    """Whichever protocol scored them: a NaN would count as a pair that is ranked right."""
+    if isinstance(evidence.held, ScoredRows):
+        check_rows(evidence.held)
+        if evidence.rival is not None:
+            check_rows(replace(evidence.held, predictions=evidence.rival.predictions))
+    if evidence.new_tasks is not None:
+        check_rows(evidence.new_tasks)
 
 
 def _family_weights(outcome: Outcome, plan: Plan) -> dict[str, float]:
