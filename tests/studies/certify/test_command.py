@@ -1,5 +1,6 @@
 """The command `mtlbounds certify`."""
 
+import csv
 import dataclasses
 import json
 import shlex

@@ -1,5 +1,6 @@
 """The guards of `certify`, from the call to the report."""
 
+import dataclasses
 import math
 
 import numpy as np

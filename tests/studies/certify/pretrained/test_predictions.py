@@ -135,7 +135,7 @@ def test_a_group_counts_once():
         ({"risk": "mse"}, "declare it with y_range"),
         ({"risk": "mae", "y_range": (1, 0)}, "inverted"),
         ({"risk": "mae", "y_range": (0, np.nan)}, "finite"),
-        ({"y_range": (0, 1)}, "for the risks mse and mae"),
+        ({"risk": "error", "y_range": (0, 1)}, "for the risks mse and mae"),
         ({"risk": "f1"}, "risk must be one of"),
     ],
 )

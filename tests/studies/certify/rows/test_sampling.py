@@ -126,7 +126,7 @@ def test_a_share_that_is_read_from_the_file_is_declared(two_labels, complete):
 @pytest.mark.parametrize("share", ["holdout", "set_aside"])
 def test_a_share_that_the_protocol_would_ignore_is_refused(share):
     tasks, options = studies.synthetic_tasks(sizes=[20, 20]), {"protocol": "pick-to-learn"}
-    with pytest.raises(studies.InputError, match="--set-aside.: .*leave out those options"):
+    with pytest.raises(studies.InputError, match=r"--set-aside.: .*leave out those options"):
         studies.certify(tasks, SVM, **options, **{share: 0.5})
     assert studies.certify(tasks, SVM, **options).best().method == "pick-to-learn"
 

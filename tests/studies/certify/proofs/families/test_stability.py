@@ -123,5 +123,5 @@ def test_rows_that_are_not_alike_get_no_stability_certificate(options):
     tasks = draw((60, 60))
     with pytest.raises(ValueError, match="none of the certificates"):
         studies.certify(tasks, mm.LinearMultiTaskClassifier(), **ONLY, **options)
-    with pytest.raises(ValueError, match="stability does not cover .*: use --tune accuracy"):
+    with pytest.raises(ValueError, match=r"stability does not cover .*: use --tune accuracy"):
         studies.certify(tasks, tune="stability", **options)
