@@ -1,6 +1,7 @@
 """The defaults of a call, and each piece of advice in a refusal, followed."""
 
 import dataclasses
+import inspect
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ import mtl_models
 import studies
 from mtl_models import LinearMultiTaskClassifier, LinearMultiTaskRegressor, MultiTaskSVC
 from studies import InputError, Tasks, load_tasks as load
+from studies._certify.plan import Call
 
 QUICK = {"methods": ["holdout"], "jobs": 1}
 X = np.random.default_rng(0).normal(size=(120, 2))
@@ -135,3 +137,9 @@ def test_tasks_that_pairs_kept_for_their_labels_bound_only_the_balanced_error(tm
         studies.certify(paired, DummyClassifier())
     assert len(studies.certify(paired, DummyClassifier(), risk="balanced-error").tasks) == 2
     assert len(studies.certify(studies.load_tasks(path), DummyClassifier()).tasks) == 3
+
+
+def test_the_defaults_of_a_call_are_those_of_certify():
+    parameters = inspect.signature(studies.certify).parameters
+    defaults = {name: parameter.default for name, parameter in parameters.items()}
+    assert defaults == {"tasks": None, **vars(Call())}

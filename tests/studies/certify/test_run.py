@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from sklearn.svm import SVC
 
 import mtl_models
 import studies
-from studies import InputError
+from studies import InputError, _certify
 from studies._data.cuts import unshare
 
 QUICK = {"methods": ["holdout"], "jobs": 1}
@@ -171,3 +172,7 @@ def test_groups_in_several_tasks_carry_their_proviso():
     grouped = dataclasses.replace(TASKS, groups=np.arange(120) // 2)
     result = studies.certify(grouped, tune="none", **QUICK)
     assert result.population.endswith("provided that no group can lie in two tasks")
+
+
+def test_at_most_eight_files_lie_at_the_top_of_the_folder():
+    assert 1 < len(list(Path(_certify.__file__).parent.glob("*.py"))) <= 8

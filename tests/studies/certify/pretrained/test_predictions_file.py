@@ -59,3 +59,57 @@ def test_only_a_usual_name_gives_the_label_of_predictions(run_and_save, run, tmp
     path = saved(tmp_path, died=y, y_pred=guess, y_score=score)
     refused = run("certify", path, "--predictions", "y_score", "--risk", "auc")
     assert refused.exit_code == 2 and "--label" in refused.stderr
+
+
+@pytest.fixture(params=["arrays", "tasks", "file"])
+def each_way(request, tmp_path):
+    """One of the three ways to certify predictions, as a function of the same arguments."""
+
+    def certified(y, guesses, groups=None, **options):
+        if request.param == "arrays":
+            return certify_predictions(y, guesses, tasks=TASKS, groups=groups, **options)
+        if request.param == "tasks":
+            tasks = studies.Tasks(SCORES[:, None], y, TASKS, groups=groups)
+            return studies.certify(tasks, predictions=guesses, **options)
+        table = pd.DataFrame({"task": TASKS, "label": y, "guess": guesses})
+        reading = {}
+        if groups is not None:
+            table["who"], reading = groups, {"group": "who"}
+        table.to_csv(tmp_path / "p.csv", index=False)
+        source = Source(tmp_path / "p.csv", reading)
+        return certify_file(source, Call(predictions="guess", **options))
+
+    return certified
+
+
+@pytest.mark.parametrize(
+    ("guesses", "options"),
+    [
+        (GUESS, {"per_task": True, "choices": 3, "delta": 0.1}),
+        (GUESS, {"risk": "balanced-error"}),
+        (GUESS, {"groups": np.arange(600) // 2}),
+        (SCORES.round(3), {"risk": "auc", "positive": 0, "seed": 4}),
+        (SCORES.round(3), {"y_range": (0, 1)}),
+    ],
+)
+def test_the_three_ways_give_the_same_numbers(each_way, guesses, options):
+    ours = each_way(Y, guesses, **options)
+    plain = certify_predictions(Y, guesses, tasks=TASKS, **options)
+    for part in ("risk", "certificates", "per_task", "per_class", "baseline", "delta_shares"):
+        assert getattr(ours, part) == getattr(plain, part)
+
+
+@pytest.mark.parametrize(
+    ("guesses", "options", "message"),
+    [
+        (SCORES, {}, "must be labels"),
+        (SCORES, {"risk": "mse"}, "declare it with y_range"),
+        (GUESS, {"risk": "error", "y_range": (0, 1)}, "are for regression"),
+        (GUESS, {"positive": 1}, "it is for --risk auc"),
+        (GUESS, {"groups": np.arange(600) // 7}, "spans tasks"),
+        (SCORES, {"groups": np.arange(600) // 2, "risk": "auc"}, "no proof here covers groups"),
+    ],
+)
+def test_the_three_ways_give_the_same_refusals(each_way, guesses, options, message):
+    with pytest.raises(studies.InputError, match=message):
+        each_way(Y, guesses, **options)

@@ -1,6 +1,7 @@
 """Which families apply, and which share of delta each claim gets."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 import studies
 from mtl_models import LinearMultiTaskClassifier, MeanRegularised, MultiTaskSVC
 from studies import certify
+from studies._certify.coverage import Feature
 from studies._certify.plan import Call, Plan
 from studies._certify.proofs import families, family, limits, picks, rounds
 from studies._certify.proofs.evidence import ErcDraws, Evidence, Rival
@@ -124,3 +126,19 @@ def test_class_weights_rule_out_the_bounds_that_assume_equal_rows():
         return {one.method.partition("-")[0] for one in found}
 
     assert methods(None) - methods("balanced") == {"stability", "deletion"}
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"held": replace(HELD, groups=[np.arange(600)])}, "groups"),
+        ({"risk": Misranking()}, "AUC"),
+        ({"held": replace(HELD, classes=[3])}, "two classes"),
+    ],
+)
+def test_a_family_is_refused_all_that_it_does_not_declare(change, reason):
+    silent = SimpleNamespace(name="silent", needs=())
+    plain = SimpleNamespace(name="plain", needs=(), covers=frozenset({Feature.CLASSES}))
+    assert family.why_not(silent, replace(BARE, **change)) is not None
+    assert family.why_not(plain, BARE) is None
+    assert reason in family.why_not(plain, replace(BARE, **change))

@@ -11,6 +11,7 @@ import mtl_models
 import studies
 from mtl_models import Basis, SharedRidge
 from studies._certify import risks, tuners
+from studies._certify.coverage import Feature
 from studies._certify.learners.base import FitSettings, TrainingRows
 from studies._certify.learners.choice import learner_for
 from studies._certify.proofs.evidence import Evidence
@@ -116,3 +117,26 @@ def test_only_the_bounds_from_training_rows_pay_for_tuning():
     }
     assert (paid["rademacher"], paid["holdout"]) == (True, False)
     assert any("cost in accuracy" in note.text for note in result.assumptions)
+
+
+@pytest.mark.parametrize(
+    ("name", "risk"),
+    [
+        (tuner.name, risk)
+        for tuner in tuners.every()
+        for risk, feature in [("error", Feature.CLASSES), ("mse", Feature.REGRESSION)]
+        if feature in tuner.covers
+    ],
+)
+def test_no_tuner_reads_a_row_outside_its_request(name, risk):
+    asked = request(risk)
+    if risk == "error" and Feature.KERNEL_MODEL not in tuners.named(name).covers:
+        linear = learner_for(mtl_models.LinearMultiTaskClassifier(), FitSettings())
+        asked = replace(asked, learner=linear)
+    outside = np.arange(150) % 50 >= 40
+    found = []
+    for tuned in (tune(name, asked), tune(name, blanked(asked, outside, outside))):
+        predictor = tuned.learner.fit(asked.data, asked.rows, asked.reference)
+        scores = predictor.decision_function(asked.data.tasks.X, tasks=asked.task_ids)
+        found.append((scores.tolist(), tuned.candidates, tuned.notes))
+    assert found[0] == found[1]
