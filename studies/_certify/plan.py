@@ -476,10 +476,11 @@ def _conflicts(tasks: Tasks, call: Call, risk: Risk, model: ModelTraits) -> Iter
     if call.new_tasks:
         if model.why_no_new_task is not None:
             yield model.why_no_new_task
-        if tasks.shares_rows or any(part.reason == DEALT for part in tasks.left_out):
+        was_dealt = any(part.reason == DEALT for part in tasks.left_out)
+        if tasks.shares_rows or tasks._shares_units or was_dealt:
             yield (
                 "a bound for a new task needs tasks that are drawn independently, and these share "
-                "their rows"
+                "their rows or groups"
             )
 
 

@@ -171,7 +171,7 @@ class Training:
         """
         tasks = self.data.tasks
         dealt = []
-        if tasks.shares_rows:
+        if tasks.shares_rows or tasks._shares_units:
             dealt.append(LeftOut(len(tasks.y) - sum(map(len, self.used)), DEALT))
         left_out = (*tasks.left_out, *dealt, *left_out)
         about_rows = list(_about_dealing(tasks, left_out))

@@ -30,6 +30,7 @@ SPANNING = dataclasses.replace(CLASSES, groups=np.arange(240) % 30)
     ("tasks", "model", "options", "cause"),
     [
         (CLASSES, CENTRING, {}, "its own row only"),
+        (SPANNING, None, {"new_tasks": 0.5}, "share their rows or groups"),
         (GROUPED, None, {"risk": "auc"}, "groups together"),
         (GROUPED, None, {"protocol": "pick-to-learn"}, "rows in groups"),
         (
