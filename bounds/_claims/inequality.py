@@ -67,6 +67,11 @@ class Inequality(Statement):
         needed = set().union(*(case._names(with_condition=branching) for case in self.cases))
         return tuple(variable for variable in self._scope if variable.name in needed)
 
+    @property
+    def _proved_in_part(self) -> bool:
+        statuses = {region.status for case in self.cases for region in case.regions}
+        return Status.PROVED in statuses and len(statuses) > 1
+
     def _read(
         self, values: Mapping[str, Any], required: Iterable[Variable]
     ) -> tuple[dict[str, Any], tuple[int, ...]]:

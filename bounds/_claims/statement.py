@@ -73,8 +73,14 @@ class Statement:
     def _status_text(self) -> str:
         return "declared proved" if self.declared_proved else str(self.status)
 
+    @property
+    def _proved_in_part(self) -> bool:
+        return False
+
     def _verdict(self, status: Status, where: str = "", *, how: str = "") -> str:
-        advice = f" Use {self.correction} instead{how}." if self.correction else ""
+        # Where the statement is proved, its correction can be the looser of the two.
+        where_needed = " where it is not proved" if self._proved_in_part else ""
+        advice = f" Use {self.correction} instead{how}{where_needed}." if self.correction else ""
         unpublished = status == Status.OPEN and self.source == self.label
         verdict = "is open (no proof is on record)" if unpublished else _VERDICT[status]
         return f"{self.id} {verdict}{where}.{advice}"

@@ -33,6 +33,14 @@ def test_the_correction_is_proved(claim):
         assert "Status." not in bounds.get(correction).latex(env="theorem")
 
 
+def test_no_warning_sends_a_user_from_a_proved_bound_to_a_looser_one():
+    printed = bounds.get("li2014.corollary1")
+    point = {**POINT, "M": 1, "r": 2, "s": 1}
+    assert printed(**point) < printed.corrected(**point)  # proved here, so there is no warning
+    assert advised(r"Use (\S+) instead where it is not proved", printed.latex)
+    assert advised(r"Use (\S+) instead\.", bounds.get("li2014.lemma1").latex)
+
+
 def test_the_correction_of_a_derived_bound_is_proved():
     risk = bounds.compose("zhang2015.theorem7", "zhang2015.theorem8")
     for bound in (risk, bounds.get("li2014.theorem10").normalised("1/n")):

@@ -7,8 +7,8 @@ TAU = ("tau", "dual(max(s, dual(rho)))")
 _TASKS_ONLY = (("rho", "2*log(T)"), TAU)
 TASKS_AND_KERNELS = (("rho", "2*log(M*T)"), TAU)
 
-# Where Theorem 10 is proved. With two tasks, T^(1/s*) must absorb the gap in the printed proof.
-_THEOREM10 = "T == 1 or T >= 3 or s_star <= rho/log(1 + log(2)/rho)"
+# Where Theorem 10 is proved. With two tasks, that is where rho T^(2/s*) is at least 2.
+_THEOREM10 = "T == 1 or T >= 3 or s_star <= rho/log(2/rho)"
 _TWO_TASKS = "T == 2 and s <= 1.036"
 # The condition at tau = 1 follows from that at tau, and decides the status when s is left out.
 _ALL_PATTERNS = "M^(2/r_star) < 1 + floor(log2(M)/T)"
@@ -32,7 +32,7 @@ CLAIMS = (
         note=r"It is true as printed for every $T \ge 3$, by a proof of this project: for "
         r"$s < \rho^{*}$ the printed one places one ball inside a smaller one. Two tasks of two "
         r"points exceed the bound by 2.5 per cent at $s = 1$. No violation can exceed the factor "
-        r"$\sqrt{3/2}$.",
+        r"$1/\sqrt{\ln 2}$.",
         _proof="theorem10",
         correction="mtlbounds.li_theorem10",
         counterexamples=("thm10",),

@@ -7,6 +7,7 @@ from ..._claims.paper import Inequality, proved
 from ..li2014.complexity import TASKS_AND_KERNELS
 
 _several_kernels = functools.partial(Inequality, quantity="erc_sr", assumptions=MULTIPLE)
+_TAU = (("rho", "2*log(T)"), ("tau", "min(s_star, rho)"))
 
 CLAIMS = (
     Inequality(
@@ -15,16 +16,13 @@ CLAIMS = (
         title="ERC with one kernel",
         quantity="erc_s",
         cases=(
-            proved(
-                "2/(T*sqrt(N)) * sqrt(tau*R*T^(2/s_star))",
-                "T >= 2",
-                (("rho", "log(2*T^2)"), ("tau", "min(s_star, rho)")),
-            ),
-            proved("2*sqrt(R/N)", "T == 1"),
+            proved("2/(T*sqrt(N)) * sqrt(tau*R*T^(2/s_star))", "T >= 3", _TAU),
+            proved("2/(T*sqrt(N)) * sqrt(R*max(T, tau*T^(2/s_star)))", "T <= 2", _TAU),
         ),
         assumptions=SINGLE,
-        note=r"It equals the printed bound wherever $s^{*} \le 2 \ln T$. It is needed only at "
-        r"$T = 2$: for $T \ge 3$ the printed bound is proved too, and is never larger.",
+        note=r"It is the printed bound for $T \ge 3$, and for $T = 2$ wherever that is proved. "
+        r"It rises with $s$. At $T = 1$ it is the constant $2 \sqrt{R/N}$, which is at most the "
+        "printed bound.",
         _proof="repairs",
     ),
     _several_kernels(
@@ -38,12 +36,12 @@ CLAIMS = (
                     ("tau_1", "min(s_star, 2*log(T))"),
                     ("tau_2", "2*min(r_star, log(M))"),
                     ("tau_3", "min(s_star, 2*r_star, 2*log(M*T))"),
-                    ("tau", "max(2, tau_1, tau_2, tau_3)"),
+                    ("tau", "max(1, tau_1, tau_2, tau_3)"),
                 ),
             ),
         ),
-        note=r"Every $\tau \ge 2$ is valid and this one is the best. "
-        r"It equals the printed first branch wherever "
+        note=r"Every $\tau \ge 1$ is valid and this one is the best. So it rises with $s$, and "
+        "is never above Theorem 13. It equals the printed first branch wherever "
         r"$2 r^{*} \le s^{*} \le 2 \ln T$.",
         _proof="repairs",
     ),

@@ -56,7 +56,7 @@ def best_order(T, M, s, r, shift):
 
 
 def repaired_corollary1(T, N, M, R, s, r):
-    orders = [max(1, k) for k in (star(s) / 2, star(r), log(T), log(M), log(M * T), 1) if k < inf]
+    orders = [max(0.5, k) for k in (star(s) / 2, star(r), log(T), log(M), log(M * T)) if k < inf]
     return min(master(T, N, M, R, s, r, mp.mpf(k), 2 * k) for k in orders)
 
 
@@ -205,7 +205,7 @@ REFERENCES = {
     "mtlbounds.li_equation2_48": lambda R, N, r, M: sqrt(8 * R * star(r) * M ** (1 - 1 / r) / N),
     "mtlbounds.li_equation2_49": lambda R, N, M: sqrt(8 * R * e * log(M) / N),
     "mtlbounds.li_theorem10": lambda T, N, R, s: (
-        unit(T, N, R) * T ** (1 - 1 / s) * sqrt(min(star(s), max(1, log(2) + 2 * log(T))))
+        unit(T, N, R) * max(sqrt(min(T, 2)), T ** (1 - 1 / s) * sqrt(min(star(s), 2 * log(T))))
     ),
     "mtlbounds.li_corollary1": repaired_corollary1,
     "mtlbounds.li_corollary1_tau": lambda T, N, M, R, s: (

@@ -145,7 +145,7 @@ def test_wherever_a_bound_is_proved_it_is_at_least_a_moment_bound(bound):
         least = (np.sqrt(moment * M ** np.maximum(1 - 1 / r[:, None], 1 / k)) * over_tasks).min(1)
         if bound.id == "mtlbounds.trace":
             assert (bound(T=T, M=M, N=4, R=1, s=s, r=r) <= 1.002 * least / T).all()
-        elif T >= 3 and bound.id.startswith("li2014"):
+        elif T >= 3 and (bound.id.startswith("li2014") or bound.id == "mtlbounds.li_theorem10"):
             by_maximum = T ** (1 - 1 / s) * np.sqrt(2 * math.log(T) * M ** (1 - 1 / r))
             least = np.where((M == 1) | (r == INF), np.minimum(least, by_maximum), least)
         ratio = bound(T=T, M=M, N=4, R=1, s=s, r=r) / (least / T)
@@ -156,7 +156,7 @@ def test_wherever_a_bound_is_proved_it_is_at_least_a_moment_bound(bound):
 
 # Where each bound does not fall as s grows.
 MONOTONE_IN_S = {
-    "mtlbounds.li_theorem10": "T == 1 or s_star <= 2*log(T) or s_star >= log(2*T^2)",
+    "mtlbounds.li_theorem10": "s >= 1",
     "mtlbounds.li_corollary1": "s >= 1",
     "mtlbounds.li_corollary1_tau": "s >= 1",
     "mtlbounds.trace": "s >= 1",
@@ -181,6 +181,28 @@ def test_monotone_in_s_where_claimed(id, T, M, r):
         assert rises[claimed[:-1] & claimed[1:]].all()
 
 
+@pytest.mark.parametrize("T", [1, 2, 3, 4, 100])
+def test_the_repair_of_theorem10_is_the_printed_bound_wherever_that_is_proved(T):
+    printed = bounds.get("li2014.theorem10")
+    s = EXPONENTS[printed.status_at(T=T, s=EXPONENTS) == "proved"]
+    expected = printed(T=T, N=4, R=1, s=s) if T > 1 else 1
+    assert printed.corrected(T=T, N=4, R=1, s=s) == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize(("T", "M"), [(1, 1), (2, 1), (1, 2), (2, 2), (8, 1), (8, 5)])
+def test_the_repair_of_corollary1_is_no_looser_than_theorem13(T, M):
+    point = {"T": T, "M": M, "N": 4, "R": 1, "s": EXPONENTS[:, None], "r": EXPONENTS}
+    repaired = bounds.get("mtlbounds.li_corollary1")(**point)
+    assert (repaired <= bounds.get("li2014.theorem13")(**point) * (1 + 1e-12)).all()
+
+
+@pytest.mark.parametrize("id", ["mtlbounds.li_theorem10", "mtlbounds.li_corollary1"])
+@pytest.mark.parametrize("T", [1, 2, 3])
+def test_identity_grams_attain_a_repair_at_s_inf(id, T):
+    erc = erc_from_below(np.array([[np.eye(3)]] * T), INF, 1)
+    assert bounds.get(id)(T=T, M=1, N=3, R=1, s=INF, r=1) == pytest.approx(erc)
+
+
 def test_theorem13_is_not_monotone_near_s_1():
     values = bounds.get("li2014.theorem13")(T=8, N=1, M=1, R=1, r=1, s=[1, 1.01, 1.3])
     assert values[0] > values[1] > values[2]
@@ -190,8 +212,8 @@ def test_theorem13_is_not_monotone_near_s_1():
     ("id", "point", "status"),
     [
         ("li2014.theorem10", {"T": 1, "s": 1}, "proved"),
-        ("li2014.theorem10", {"T": 2, "s": 1.42}, "proved"),
-        ("li2014.theorem10", {"T": 2, "s": 1.41}, "open"),
+        ("li2014.theorem10", {"T": 2, "s": 1.3595}, "proved"),
+        ("li2014.theorem10", {"T": 2, "s": 1.3594}, "open"),
         ("li2014.theorem10", {"T": 3}, "proved"),
         ("li2014.theorem10", {"T": 8, "s": 1}, "proved"),
         ("li2014.theorem10_s1", {"T": 3}, "proved"),
