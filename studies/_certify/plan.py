@@ -60,6 +60,7 @@ _RECORDED = (
     "positive",
 )
 _INSTEAD_OF_SETTING_ASIDE = {
+    "the encoding": "features without words or gaps",
     "the scaling": "no --scale",
     "the median width": "a width such as gaussian:1",
     "kappa": "--kappa",

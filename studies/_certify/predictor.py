@@ -10,6 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from mtl_models.internal import as_csr, index_tasks, is_sparse
 
 from .._core.errors import InputError
+from .._data.columns import Columns
+from .._data.encoding import Encoding
+from .._data.readers.frames import is_frame
 from .._data.selection import UnitScale
 from .._linear.constants import clip_rows
 from .._old_pickles import upgraded_model
@@ -18,14 +21,17 @@ from .rows.scored import Array, Index
 
 @dataclass(frozen=True)
 class FeatureMap:
-    """What happens to a row before the model sees it: scaling, then clipping to norm kappa."""
+    """What happens to a row before the model sees it: encoding, scaling, clipping to norm kappa."""
 
     scale: UnitScale | None = None
     kappa: float | None = None
     intercept: bool = False
+    encoding: Encoding | None = None
 
     def __call__(self, X: Array) -> tuple[Array, int]:
         """The mapped rows, and how many were clipped."""
+        if self.encoding is not None:
+            X = self.encoding(X)
         if self.scale is not None:
             X = self.scale(X)
         if self.kappa is None:
@@ -35,7 +41,9 @@ class FeatureMap:
 
 @dataclass(frozen=True)
 class CertifiedModel:
-    """The predictor that a report speaks of: the scaling and clipping, then the estimator.
+    """The predictor that a report speaks of: encoding, scaling and clipping, then the estimator.
+
+    It takes raw rows: a data frame, whose columns are matched by name, or an array.
 
     Attributes
     ----------
@@ -57,6 +65,7 @@ class CertifiedModel:
     _constants: dict[Any, float]
     _tasks: NDArray[Any]
     _adapter: Callable[[Any, Any], "CertifiedModel"] | None = field(default=None, repr=False)
+    _columns: Columns | None = None
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(upgraded_model(state))
@@ -68,7 +77,7 @@ class CertifiedModel:
                 "only the model of certify(..., new_tasks=SHARE) learns new tasks, and a saved one "
                 "does not, as that needs the training rows"
             )
-        return self._adapter(X, y)
+        return self._adapter(model_rows(X, self._columns), y)
 
     def decision_function(self, X: ArrayLike, *, tasks: ArrayLike | None = None) -> Array:
         """f_t(x) for rows in their original units."""
@@ -76,23 +85,20 @@ class CertifiedModel:
             raise InputError(
                 "with more than two classes only the labels are certified: use predict"
             )
-        return self._outputs(X, tasks)[0]
+        return self._outputs(model_rows(X, self._columns), tasks)[0]
 
     def predict(self, X: ArrayLike, *, tasks: ArrayLike | None = None) -> NDArray[Any]:
         """Each row's label; in regression, clipped to the range of the labels."""
-        outputs, task = self._outputs(X, tasks)
+        outputs, task = self._outputs(model_rows(X, self._columns), tasks)
         if self._classes is not None:
             return self._classes[outputs.astype(int)]
         if self._y_range is not None:
             return np.clip(outputs, *self._y_range)
         return np.array(self._pairs)[task, (outputs > 0).astype(int)]
 
-    def _outputs(self, X: ArrayLike, tasks: ArrayLike | None) -> tuple[Array, Index]:
-        """Each row's score, prediction or number of its class; and the number of its task."""
+    def _outputs(self, rows: Array, tasks: ArrayLike | None) -> tuple[Array, Index]:
+        """Each raw row's score, prediction or number of its class; and the number of its task."""
         names = self._tasks
-        rows = as_csr(X) if is_sparse(X) else np.asarray(X, dtype=np.float64)
-        if rows.ndim != 2:
-            raise InputError(f"X must have rows and features, but its shape is {rows.shape}")
         task = task_positions(names, tasks, rows.shape[0])
         rows, _ = self._features(rows)
         outputs = np.array([self._constants.get(name, np.nan) for name in names.tolist()])[task]
@@ -107,6 +113,20 @@ class CertifiedModel:
             name = names.tolist()[task[row]]
             raise InputError(f"the model predicts {outputs[row]} for a row of task {name!r}")
         return outputs, task
+
+
+def model_rows(X: Any, columns: Columns | None) -> Array:
+    """What a user gives to a model, as raw rows in the order of its `columns`."""
+    if columns is not None and (is_frame(X) or columns.need_encoding):
+        return columns.rows_of(X)
+    rows = as_csr(X) if is_sparse(X) else np.asarray(X, dtype=np.float64)
+    if rows.ndim != 2:
+        raise InputError(f"X must have rows and features, but its shape is {rows.shape}")
+    if columns is not None and rows.shape[1] != len(columns.names):
+        raise InputError(
+            f"X has {rows.shape[1]} features, but the model takes {len(columns.names)}"
+        )
+    return rows
 
 
 def task_positions(names: NDArray[Any], tasks: ArrayLike | None, rows: int) -> Index:

@@ -1,16 +1,18 @@
-"""The cells of a table as numbers, labels or task ids. What does not fit is refused in place."""
+"""The cells of a table as numbers, words, labels or ids. What does not fit is refused in place."""
 
 import contextlib
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._core.errors import InputError
-from .names import plain_spelling
+from .ids import is_date
+from .names import plain_spelling, refuse_case_variants
+from .reading import within
 from .table import Table
 
 UNLABELLED_ADVICE = "to give each task only the rows that have its label, add --skip-unlabelled"
@@ -23,6 +25,24 @@ _THOUSANDS = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:[,\s]\d{3})+(?:\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:[.\s]\d{3})+(?:,\d*)?"),
 }
+_WITH_UNIT = re.compile(r"\W{0,3}\d[\d.,'\s]*\D{0,8}")  # as $5, 12 kg, 40%, <0.1 or [0.7]
+_MOST_CODES = 12  # more numbers than this among a column's words are measurements
+_SPARE_WORDS = 3  # lets a table of a few rows have categories
+
+
+def value_of_word(word: str) -> str | float:
+    """What pandas would read: "" for a gap, a number, 1 or 0 for a truth value, or the word."""
+    folded = word.casefold()
+    if folded in _MISSING or word == "None":
+        return ""
+    number = _TRUTH.get(folded, _number(word, ".", grouped=False))
+    return number if abs(number) < 2**53 else word
+
+
+def is_truth(words: Collection[str]) -> bool:
+    """Whether all of `words` that are no gaps say true or false, and some do."""
+    filled = {word.casefold() for word in set(words)} - _MISSING
+    return bool(filled) and filled <= _TRUTH.keys()
 
 
 def is_value(cell: str) -> bool:
@@ -88,10 +108,17 @@ def joined_spellings(groups: NDArray[Any]) -> NDArray[Any]:
 
 
 class Cells:
-    """Converts the columns of one table, with one decimal mark for all in `numeric`."""
+    """Converts the columns of one table, with one decimal mark for all in `numeric`.
 
-    def __init__(self, table: Table, numeric: list[int], decimal: str | None) -> None:
+    The columns in `as_spelt` are words, whatever they look like.
+    """
+
+    def __init__(
+        self, table: Table, numeric: list[int], decimal: str | None, as_spelt: Collection[int] = ()
+    ) -> None:
         self._table = table
+        self._as_spelt = as_spelt
+        numeric = [column for column in numeric if column not in as_spelt]
         self._grouped = decimal is not None
         self._decimal = decimal or self._decimal_mark(numeric)
         self.notes = ["decimal commas"] if self._decimal == "," else []
@@ -108,22 +135,89 @@ class Cells:
         pointed = ("." in cell and is_value(cell) for cells in texts for cell in cells)
         return "," if evident and not any(pointed) else "."
 
-    def feature(self, column: int) -> NDArray[np.float64]:
-        """A column of finite numbers."""
+    def feature(self, column: int) -> NDArray[Any]:
+        """A column of numbers with NaN for a gap, or of str objects with "" for a gap."""
+        if column in self._as_spelt or column in self._table.categorical:
+            return self.words(column)
+        if not self._holds_words(column):
+            return self.numbers(column, gaps=True)
+        words = self.words(column)
+        words[self._gaps(column)] = ""
+        self._check_categories(column, words)
+        return words
+
+    def words(self, column: int) -> NDArray[np.object_]:
+        """A column as it is spelt, with "" for an empty cell."""
         cells = self._table.columns[column]
-        if cells.dtype == object and all(cell.casefold() in _TRUTH for cell in cells):
-            self.notes.append("true and false as 1 and 0")
-            return np.array([_TRUTH[cell.casefold()] for cell in cells])
+        if cells.dtype == object:
+            return cells.copy()
+        texts = ("" if np.isnan(cell) else str(cell).removesuffix(".0") for cell in cells)
+        return np.array(list(texts), dtype=object)
+
+    def numbers(self, column: int, *, gaps: bool) -> NDArray[np.float64]:
+        """A column of finite numbers and, if `gaps` are allowed, NaN."""
+        cells = self._table.columns[column]
         values = _numbers(cells, self._decimal, self._grouped)
-        if not np.isfinite(values).all():
-            advice = "mend the cell, or leave the column out with --drop"
-            if not np.isfinite(values).any():
-                advice = (
-                    "if the column is not a feature, name it with --group (for an id), "
-                    "--task, --label or --drop"
-                )
-            raise self._refusal(column, ~np.isfinite(values), advice)
+        if np.isfinite(values).all():
+            return values
+        if cells.dtype == object and is_truth(cells):
+            self.notes.append("true and false as 1 and 0")
+            values = np.array([_TRUTH.get(cell.casefold(), np.nan) for cell in cells])
+        missing = self._gaps(column)
+        if (bad := ~np.isfinite(values) & ~missing).any():
+            advice = (
+                "mend the cell, leave the column out with --drop, or read it as categories with "
+                "--categorical"
+            )
+            raise self._refusal(column, bad, advice)
+        if missing.any() and not gaps:
+            raise self._refusal(column, missing, "the model was made for rows without gaps")
         return values
+
+    def _gaps(self, column: int) -> NDArray[np.bool_]:
+        cells = self._table.columns[column]
+        if cells.dtype != object:
+            return np.isnan(cells)
+        return np.array([cell.casefold() in _MISSING for cell in cells], dtype=bool)
+
+    def _holds_words(self, column: int) -> bool:
+        """Whether most cells are words, and any numbers among them are few enough to be codes."""
+        cells = self._table.columns[column]
+        if cells.dtype != object or np.isfinite(_numbers(cells, self._decimal)).all():
+            return False
+        filled = cells[~self._gaps(column)]
+        values = [cell for cell in filled if is_value(cell)]
+        return 2 * len(values) < len(filled) and len(set(values)) <= _MOST_CODES
+
+    def _check_categories(self, column: int, words: NDArray[np.object_]) -> None:
+        """Refuse words that are more likely to be dates, quantities, ids or slips."""
+        filled = words[words != ""]
+        distinct = list(dict.fromkeys(filled))
+        title = f"{self._table.title(column)}, with {distinct[0][:60]!r},"
+        otherwise = "leave it out with --drop, or read it as categories with --categorical"
+        if 2 * sum(map(is_date, distinct)) > len(distinct):
+            raise InputError(f"{title} holds dates; turn them into numbers, {otherwise}")
+        if sum(bool(_WITH_UNIT.fullmatch(word)) for word in distinct) > _MOST_CODES:
+            raise InputError(f"{title} holds numbers with a unit or a mark; remove it, {otherwise}")
+        if len(distinct) > len(filled) / 2 + _SPARE_WORDS:
+            raise InputError(
+                f"{title} has {len(distinct):,} different words in {len(filled):,} rows, as an id "
+                f"or free text has; name it with --group (for an id) or --label, {otherwise}"
+            )
+        with within(self._table.title(column)):
+            refuse_case_variants(distinct, "category")
+
+    def label_type(self, column: int) -> type | None:
+        """`bool` or `int`, if that is what the labels in `column` are written as."""
+        cells = self._table.columns[column]
+        if cells.dtype != object:
+            return {"b": bool, "i": int, "u": int}.get(cells.dtype.kind)
+        if column in self._as_spelt:
+            return None
+        filled = {cell for cell in set(cells) if cell.casefold() not in _MISSING}
+        if is_truth(filled):
+            return bool
+        return int if all(re.fullmatch(r"[-+]?\d{1,15}", cell) for cell in filled) else None
 
     def label(self, column: int, *, gaps: bool) -> NDArray[Any]:
         """A column of finite numbers or, if most cells are words, of words. A gap is NaN or ""."""

@@ -73,6 +73,11 @@ def _name_words(name: str) -> list[str]:
     return words
 
 
+def is_date(cell: str) -> bool:
+    """Whether `cell` is a date in one of the usual spellings."""
+    return bool(_DATE.fullmatch(cell))
+
+
 def _numbers(cells: NDArray[Any]) -> NDArray[np.float64] | None:
     """The cells that are filled, as numbers; None if they are text."""
     with contextlib.suppress(ValueError):

@@ -14,7 +14,7 @@ from .._core.progress import progress
 from . import limits
 from .names import Names
 from .readers.files import files_tasks
-from .readers.frames import DIGIT_PAIRS, digits_table, frame_table
+from .readers.frames import DIGIT_PAIRS, digits_table, frame_table, is_frame
 from .readers.tabular import tables_tasks
 from .reading import DEFAULT_ENCODING, Options
 from .selection import Pairs, select
@@ -153,7 +153,7 @@ def load_tasks(
         tasks = dataclasses.replace(
             tasks, origin=f"built-in digits; {tasks.origin}", independent_rows=True
         )
-    elif hasattr(path, "iloc") and hasattr(path, "columns"):
+    elif is_frame(path):
         options.check_apply("data frames", "task", "label", "group", "decimal")
         tasks = tables_tasks({"": frame_table(cast("pd.DataFrame", path))}, options)
     else:
@@ -172,7 +172,10 @@ def load_tasks(
 
 
 def as_tasks(tasks: Tasks | None, *, splits: bool = False) -> Tasks:
-    """The tasks of a study, which `splits` them or not: the built-in digits for None."""
+    """The tasks of a study, which `splits` them or not: the built-in digits for None.
+
+    A study that splits must encode words and gaps itself, without the rows that it scores.
+    """
     if not isinstance(tasks, Tasks | None):
         raise InputError(
             f"tasks must be a studies.Tasks, not {type(tasks).__name__}; use studies.load_tasks "
@@ -184,7 +187,9 @@ def as_tasks(tasks: Tasks | None, *, splits: bool = False) -> Tasks:
             "a bound on the risk that counts each group once comes from certify",
             stacklevel=4,
         )
-    return load_tasks() if tasks is None else tasks
+    if tasks is None:
+        return load_tasks()
+    return tasks if splits else tasks._encoded()
 
 
 def filled_if_small(tasks: Tasks) -> Tasks:

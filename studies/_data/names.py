@@ -56,6 +56,18 @@ def plain_spelling(name: str) -> str:
     return _SPACING.sub(" ", plain).strip().rstrip(" .,;")
 
 
+def refuse_case_variants(names: Iterable[object], kind: str) -> None:
+    """Refuse words that differ only by case. Each stands for a `kind`, such as "class"."""
+    spellings: dict[str, str] = {}
+    for name in names:
+        if isinstance(name, str) and spellings.setdefault(name.casefold(), name) != name:
+            raise InputError(
+                f"{listed([spellings[name.casefold()], name])} differ only by case, and may be one "
+                f"{kind}. If they are, spell them alike; if not, name their column in "
+                "--categorical, which takes it as it is spelt"
+            )
+
+
 def warn_of_lookalikes(tasks: Iterable[object]) -> None:
     """Warn of task names that differ only in case, accents, width, spacing or a final mark."""
     spellings: dict[str, list[str]] = {}

@@ -234,6 +234,13 @@ class UnitScale:
 
 
 def _scaled(tasks: Tasks) -> Tasks:
-    return dataclasses.replace(
-        tasks, features=UnitScale.fit(tasks.features)(tasks.features), scaled=True
-    )
+    """Words and gaps stay as they are."""
+    if tasks.columns is None or not tasks.columns.need_encoding:
+        features = UnitScale.fit(tasks.features)(tasks.features)
+    else:
+        features = tasks.features.copy()
+        numeric = tasks.columns.numeric
+        # A median lies within the range of its column, so filling the gaps does not change that.
+        filled = tasks._encoded().features[:, : len(numeric)]
+        features[:, numeric] = UnitScale.fit(filled)(features[:, numeric].astype(np.float64))
+    return dataclasses.replace(tasks, features=features, scaled=True)

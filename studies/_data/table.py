@@ -29,6 +29,8 @@ class Table:
         Columns that are used only if asked for: row names, empty columns.
     notes : tuple of str
         What the reader passed over, to tell the user.
+    categorical : frozenset of int
+        Columns that the source declares to be categories, though they may look like numbers.
     """
 
     names: list[str]
@@ -36,6 +38,7 @@ class Table:
     row_numbers: Sequence[int]
     aside: frozenset[int] = frozenset()
     notes: tuple[str, ...] = ()
+    categorical: frozenset[int] = frozenset()
 
     @classmethod
     def of_matrix(cls, matrix: NDArray[Any]) -> "Table":

@@ -14,9 +14,13 @@ from mtl_models.internal import Matrix, as_csr, is_sparse
 
 from .._core.errors import InputError
 from .._core.result import hash_arrays
+from .cells import Cells
+from .columns import Columns, raw_rows
+from .encoding import Encoding
 from .ids import IdColumn
 from .limits import MAX_VALUES, check_sparse, check_values, dense
 from .names import counted
+from .readers.frames import frame_table, is_frame
 from .reading import parsed_as
 
 _LARGEST_EXACT_INTEGER = 2**53
@@ -54,8 +58,10 @@ class Tasks:
 
     Parameters
     ----------
-    X : array or SciPy sparse matrix of shape (rows, features)
-        Finite numbers, kept as float64. The attribute `X` is always an array.
+    X : array, SciPy sparse matrix or data frame of shape (rows, features)
+        Finite numbers, kept as float64. A data frame keeps its names, and may hold words and gaps.
+        The attribute `X` is always an array: of objects if there are words, with "" for a gap among
+        them, and NaN for one among numbers.
     y : array of shape (rows,)
         Numbers, kept as float64, or words. Of a task's two labels the larger is the positive class.
     task_ids : array of shape (rows,), optional
@@ -81,6 +87,10 @@ class Tasks:
         What the source calls the label.
     id_columns : tuple
         The columns of ids and times that `load_tasks` saw, in which studies look for dependence.
+    columns : optional
+        The names and kinds of the feature columns, as `load_tasks` or a data frame gives them.
+    label_type : {bool, int}, optional
+        The type in which a classifier gives its labels back; by default that of `y`.
     features : array or SciPy sparse matrix, optional
         Stands in for a missing `X`. As an attribute it holds the rows as they are stored: a
         ``csr_array`` if they were given sparse, and otherwise `X`.
@@ -107,6 +117,8 @@ class Tasks:
     label_name: str | None = None
     id_columns: tuple[IdColumn, ...] = ()
     paired: bool = False
+    columns: Columns | None = None
+    label_type: type | None = None
 
     def __init__(
         self,
@@ -124,11 +136,13 @@ class Tasks:
         independent_rows: bool = False,
         label_name: str | None = None,
         id_columns: Iterable[IdColumn] = (),
+        columns: Columns | None = None,
+        label_type: type | None = None,
         features: Matrix = None,
     ) -> None:
         if y is None or (X is None and features is None):
             raise InputError("Tasks needs the features X and the labels y")
-        features = _features(features if X is None else X)
+        features, columns = _described_features(features if X is None else X, columns)
         count = features.shape[0]
         labels = _column("y", y, count)
         ids = _column("task_ids", np.zeros(count, int) if task_ids is None else task_ids, count)
@@ -150,6 +164,8 @@ class Tasks:
             "independent_rows": bool(independent_rows),
             "label_name": label_name,
             "paired": paired,
+            "columns": columns,
+            "label_type": label_type or {"b": bool, "i": int, "u": int}.get(labels.dtype.kind),
             "id_columns": tuple(id_columns),
         }
         self.__setstate__(arrays | known | source)
@@ -164,11 +180,52 @@ class Tasks:
         vars(self).update(state)
 
     @cached_property
-    def X(self) -> NDArray[np.float64]:
+    def X(self) -> NDArray[Any]:
         """The features as an array. Of sparse rows it is made on first use, up to 2 GiB."""
         array = dense(self.features)
         array.flags.writeable = False
         return array
+
+    @property
+    def feature_names(self) -> tuple[str, ...] | None:
+        """The names of the columns of `X`, or None where the source has none."""
+        if self.columns is None or not any(self.columns.names):
+            return None
+        return self.columns.names
+
+    @property
+    def _needs_encoding(self) -> bool:
+        """Whether the features may hold words or gaps."""
+        return self.columns is not None and self.columns.need_encoding
+
+    def _encoded(self) -> "Tasks":
+        """With words and gaps as numbers, fitted on all rows: for a study that scores none."""
+        if self.columns is None or not self.columns.need_encoding:
+            return self
+        encoding = Encoding.fit(self.columns, self.features)
+        return dataclasses.replace(self, features=encoding(self.features), columns=None)
+
+    def _coded(self) -> "Tasks":
+        """With each word or gap as one number, so that equal cells stay equal and others differ."""
+        if not self._needs_encoding:
+            return self
+        codes = np.empty(self.features.shape)
+        for column, cells in enumerate(self.features.T):
+            kind = str if isinstance(cells[0], str) else np.float64
+            codes[:, column] = np.unique(cells.astype(kind), return_inverse=True)[1]
+        return dataclasses.replace(self, features=codes, columns=None)
+
+    def _as_given(self, labels: NDArray[Any]) -> NDArray[Any]:
+        """Some of the labels `y`, in the type that the source had."""
+        if self.label_type is None:
+            return labels
+        if self.label_type is bool and labels.dtype.kind == "U":
+            words = np.char.lower(labels)
+            return words == "true" if np.isin(words, ["true", "false"]).all() else labels
+        if labels.dtype.kind == "U":
+            return labels
+        typed = labels.astype(self.label_type)
+        return typed if np.array_equal(typed, labels) else labels
 
     @cached_property
     def _members(self) -> dict[Any, NDArray[np.intp]]:
@@ -272,6 +329,11 @@ class Tasks:
             label = f"numeric label with {values:,} values"
         features = counted(self.features.shape[1], "feature")
         line = f"{counted(len(self.sizes), 'task')}, {rows}, {features}, {label}"
+        if self.columns is not None and self.columns.need_encoding:
+            if self.columns.categorical:
+                line += f"; categories in {self.columns.titles(self.columns.categorical)}"
+            if with_gaps := np.flatnonzero(self.columns.gaps(self.features).any(axis=0)).tolist():
+                line += f"; gaps in {self.columns.titles(with_gaps)}"
         if self.left_out:
             line += f"; {counted(sum(part.rows for part in self.left_out), 'row')} left out"
         return f"{line} ({self.origin})" if self.origin else line
@@ -293,6 +355,8 @@ def _array(name: str, values: Any) -> NDArray[Any]:
 
 def _features_hash(X: Matrix) -> str:
     """That of the array. Only rows too many for one are hashed by their non-zeros."""
+    if X.dtype == object:
+        return hashlib.sha256(repr(X.tolist()).encode()).hexdigest()
     if not is_sparse(X):
         return hash_arrays([X])
     rows, width = map(int, X.shape)
@@ -318,6 +382,19 @@ def _sparse_features(X: Matrix) -> Matrix:
             f"X, row {row}, column {column}: {features.data[place]} is not a finite number"
         )
     return features
+
+
+def _described_features(X: Any, columns: Columns | None) -> tuple[Matrix, Columns | None]:
+    """A checked copy of the rows, and the columns that describe it."""
+    if is_frame(X) and X.size:
+        table = frame_table(X)
+        every = list(range(X.shape[1]))
+        return raw_rows(table, every, Cells(table, every, None))
+    if columns is None or np.shape(X)[1:] != (len(columns.names),):
+        return _features(X), None
+    if not columns.need_encoding:
+        return _features(X), columns
+    return np.array(X, dtype=object if columns.categorical else np.float64, order="C"), columns
 
 
 def _features(X: ArrayLike) -> Matrix:

@@ -12,6 +12,7 @@ from mtl_models.internal import Matrix, as_csr, is_sparse, stack_rows
 
 from .._core.errors import InputError
 from .cells import UNLABELLED_ADVICE, ids_of, joined_spellings
+from .columns import Columns
 from .ids import stacked
 from .limits import check_sparse, check_values
 from .names import listed, warn_of_lookalikes
@@ -45,6 +46,7 @@ class PartialTasks:
         groups: Any = None,
         gaps: bool = False,
         origin: str = "",
+        columns: Columns | None = None,
     ) -> "PartialTasks":
         """From arrays. If `gaps` are allowed, a label that is NaN or "" is missing."""
         missing = np.zeros(len(y), dtype=bool)
@@ -59,7 +61,7 @@ class PartialTasks:
                 row = np.argmax(missing) + 1
                 raise InputError(f"y, row {row}: the label is missing (nan); {UNLABELLED_ADVICE}")
             y = np.where(missing, y[np.argmin(missing)], y)
-        return cls(Tasks(X, y, ids, groups=groups, origin=origin), ~missing)
+        return cls(Tasks(X, y, ids, groups=groups, origin=origin, columns=columns), ~missing)
 
     def replace(self, **changes: Any) -> "PartialTasks":
         """The same rows, with these fields of the tasks changed."""
@@ -72,6 +74,7 @@ class PartialTasks:
     def finished(self) -> Tasks:
         """The labelled rows, with a record of the others."""
         warn_of_lookalikes(self.tasks.names)
+        _refuse_empty_columns(self.tasks)
         if self.labelled.all():
             return self.tasks
         tasks = self.tasks.take(self.labelled)
@@ -82,12 +85,43 @@ class PartialTasks:
         return dataclasses.replace(tasks, left_out=(record,), origin=origin)
 
 
+def _refuse_empty_columns(tasks: Tasks) -> None:
+    columns = tasks.columns
+    if columns is None or not columns.need_encoding:
+        return
+    if empty := np.flatnonzero(columns.gaps(tasks.features).all(axis=0)).tolist():
+        raise InputError(
+            f"every value is missing in column {columns.titles(empty)}; leave it out with --drop"
+        )
+
+
 def part_ids(names: Collection[str], join: bool) -> list[Any]:
     """The task id of each file, sheet or variable: its name, or 0 if they make one table."""
     return [0] * len(names) if join or len(names) == 1 else ids_of(list(names)).tolist()
 
 
+def _common_columns(parts: Mapping[str, Tasks]) -> Columns | None:
+    """The columns of all parts. One that a part leaves empty may hold words in the others."""
+    described = {name: part.columns for name, part in parts.items() if part.columns is not None}
+    if not described:
+        return None
+    with_words = {i: name for name, columns in described.items() for i in columns.categorical}
+    first = next(iter(described.values()))
+    has_gaps = any(columns.has_gaps for columns in described.values())
+    for name, part in parts.items():
+        for column, other in with_words.items():
+            has_words = name in described and column in described[name].categorical
+            if not has_words and not np.isnan(part.X[:, column].astype(np.float64)).all():
+                raise InputError(
+                    f"column {first.titles([column])} has words in {other}, and numbers in {name}; "
+                    "mend it, or read it as categories with --categorical"
+                )
+    return Columns(first.names, tuple(sorted(with_words)), has_gaps)
+
+
 def _digest(X: Matrix) -> bytes:
+    if X.dtype == object:
+        return hashlib.sha256(repr(X.tolist()).encode()).digest()
     arrays = (X.indptr, X.indices, X.data) if is_sparse(X) else (X,)
     return b"".join(hashlib.sha256(array.data).digest() for array in arrays)
 
@@ -117,6 +151,9 @@ def union(pieces: Mapping[str, PartialTasks], *, origin: str | None = None) -> P
     else:
         check_values(sum(map(len, rows)), width)
     X = stack_rows(list(matrices.values()))
+    columns = _common_columns(parts)
+    for column in columns.categorical if columns else ():
+        X[:, column] = [cell if isinstance(cell, str) else "" for cell in X[:, column]]
     y, task_ids = (
         np.concatenate([getattr(part, field) for part in parts.values()])
         for field in ("y", "task_ids")
@@ -129,10 +166,12 @@ def union(pieces: Mapping[str, PartialTasks], *, origin: str | None = None) -> P
     known["id_columns"] = stacked([part.id_columns for part in parts.values()], [*map(len, rows)])
     label_names = dict.fromkeys(part.label_name for part in parts.values() if part.label_name)
     known["label_name"] = ", ".join(label_names) or None
+    label_types = {part.label_type for part in parts.values()}
+    known["label_type"] = label_types.pop() if len(label_types) == 1 else None
     if groups := [part.groups for part in parts.values() if part.groups is not None]:
         known["groups"] = joined_spellings(np.concatenate(groups))
     return PartialTasks(
-        Tasks(X, y, task_ids, origin=origin, **known),
+        Tasks(X, y, task_ids, origin=origin, columns=columns, **known),
         np.concatenate([piece.labelled for piece in pieces.values()]),
     )
 

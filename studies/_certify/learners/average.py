@@ -28,7 +28,8 @@ class Average:
     tasks_: NDArray[Any]
 
     def predict(self, X: Array, *, tasks: NDArray[Any]) -> Array:
-        predictions = np.column_stack([model.predict(X, tasks=tasks) for model in self.models])
+        outputs = np.column_stack([model._outputs(X, tasks)[0] for model in self.models])
+        predictions = np.clip(outputs, *self.models[-1]._y_range or (None, None))
         weights = self.weights[task_positions(self.tasks_, tasks, len(predictions))]
         # Rounding must not take the mean outside the range.
         return np.clip(
@@ -48,6 +49,7 @@ class Average:
             _classes=None,
             _constants={},
             _tasks=self.tasks_,
+            _columns=last._columns,
         )
 
 

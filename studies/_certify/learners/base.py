@@ -12,6 +12,8 @@ from mtl_models import OneAgainstRest
 from mtl_models.internal import is_sparse
 
 from ..._core.errors import InputError
+from ..._data.columns import Columns
+from ..._data.encoding import Encoding
 from ..._data.selection import UnitScale
 from ..coverage import Feature
 from ..plan import ModelTraits
@@ -39,6 +41,8 @@ class FitSettings:
         The declared bound on a row's norm.
     balanced, ranks : bool
         Whether the classes are to weigh equally in training, and whether scores are ranked.
+    columns : Columns or None
+        Those of the tasks.
     """
 
     scale: bool | Literal["auto"] = False
@@ -46,6 +50,7 @@ class FitSettings:
     seed: int = 0
     balanced: bool = False
     ranks: bool = False
+    columns: Columns | None = None
 
 
 @dataclass(frozen=True)
@@ -85,6 +90,8 @@ class Learner(ABC):
         Which protocols and tuners cover it.
     learns_from_one_class : bool
         Whether a task with one class is trained on. Otherwise it always gets that class.
+    takes_raw_rows : bool
+        Whether the estimator gets words and gaps as they are. Otherwise they are encoded for it.
     """
 
     model: Any
@@ -92,6 +99,7 @@ class Learner(ABC):
 
     kind: ClassVar[Feature] = Feature.OTHER_MODEL
     learns_from_one_class: ClassVar[bool] = False
+    takes_raw_rows: ClassVar[bool] = False
 
     @staticmethod
     @abstractmethod
@@ -119,8 +127,16 @@ class Learner(ABC):
             name=type(self.model).__name__,
             features=frozenset(features),
             usual_risk="error" if classifier else "mse",
+            fitted_aside=() if self._columns_to_encode is None else ("the encoding",),
             why_no_new_task=why_no_new_task,
         )
+
+    @property
+    def _columns_to_encode(self) -> Columns | None:
+        columns = self.settings.columns
+        if columns is None or not columns.need_encoding or self.takes_raw_rows:
+            return None
+        return columns
 
     @property
     def class_weighted(self) -> bool:
@@ -142,11 +158,15 @@ class Learner(ABC):
     # Training.
 
     def scaling(self, reference: Array) -> FeatureMap:
-        """The scaling that the `reference` rows give, if there is to be one."""
+        """The encoding and the scaling that the raw `reference` rows give, where there are any."""
+        encoding = None
+        if (columns := self._columns_to_encode) is not None:
+            encoding = Encoding.fit(columns, reference)
+            reference = encoding(reference)
         scale = self.settings.scale
         if scale == "auto":
             scale = _differ_in_units(reference)
-        return FeatureMap(UnitScale.fit(reference) if scale else None)
+        return FeatureMap(UnitScale.fit(reference) if scale else None, encoding=encoding)
 
     def feature_map(self, reference: Array) -> FeatureMap:
         """All that happens to a row before the model sees it."""
@@ -171,9 +191,9 @@ class Learner(ABC):
     ) -> CertifiedModel:
         """Train a copy of the model on `train`, in their order.
 
-        No other row is read but the `reference` rows, which alone give the scaling, the median
-        widths and kappa. A task without rows is left out. `exact` asks for a fit that is close
-        enough to the optimum for the bounds from the training rows.
+        No other row is read but the `reference` rows, which alone give the encoding, the scaling,
+        the median widths and kappa. A task without rows is left out. `exact` asks for a fit that is
+        close enough to the optimum for the bounds from the training rows.
         """
         X = data.tasks.features
         features = self.feature_map(X[reference])
@@ -195,14 +215,16 @@ class Learner(ABC):
             index = np.concatenate(learning)
             estimator.fit(features(X[index])[0], data.y[index], tasks=data.tasks.task_ids[index])
 
+        as_given = data.tasks._as_given
         return CertifiedModel(
             estimator=estimator,
             train_rows=np.concatenate(train),
             holdout_rows=np.empty(0, np.intp),
             _features=features,
-            _pairs=data.pairs and [data.pairs[t] for t in data.positions(train)],
+            _pairs=data.pairs and [as_given(data.pairs[t]) for t in data.positions(train)],
             _y_range=data.y_range,
-            _classes=data.classes,
+            _classes=None if data.classes is None else as_given(data.classes),
+            _columns=data.tasks.columns,
             _constants=constants,
             _tasks=data.tasks.task_ids[[rows[0] for rows in train]],
         )

@@ -67,6 +67,7 @@ def grid_of_call(tasks: Tasks, call: Call) -> Grid:
         scale=call.scaling,
         kappa=call.kappa,
         seed=call.seed,
+        columns=tasks.columns,
         balanced=Feature.BY_CLASS in call.asked_for,
         ranks=Feature.AUC in call.asked_for,
     )

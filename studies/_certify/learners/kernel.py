@@ -59,7 +59,7 @@ class KernelLearner(OpenedLearner):
     def traits(self) -> ModelTraits:
         traits = super().traits
         if self._has_median:
-            traits = replace(traits, fitted_aside=("the median width",))
+            traits = replace(traits, fitted_aside=(*traits.fitted_aside, "the median width"))
         if isinstance(self.model, IndependentMKL):
             traits = replace(traits, why_no_new_task=traits.learns_tasks_apart)
         return traits

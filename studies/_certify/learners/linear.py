@@ -41,7 +41,7 @@ class LinearLearner(OpenedLearner):
     def traits(self) -> ModelTraits:
         traits = super().traits
         if self.settings.kappa is None:
-            traits = replace(traits, fitted_aside=("kappa",))
+            traits = replace(traits, fitted_aside=(*traits.fitted_aside, "kappa"))
         is_square = isinstance(losses.get(self.model.loss), losses.Square)
         if Feature.REGRESSION in traits.features and not is_square:
             traits = replace(traits, usual_risk="mae")

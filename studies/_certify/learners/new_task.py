@@ -34,8 +34,11 @@ class NewTaskLearner:
 
     def __call__(self, X: ArrayLike, y: ArrayLike) -> CertifiedModel:
         """The predictor of a task with these rows and labels."""
-        new = Tasks(X, y)
         data = self.data
+        new = Tasks(X, y, columns=data.tasks.columns)
+        if new.label_type is bool and data.tasks.label_type is bool:
+            spelt = np.unique(data.tasks.y)  # as the known tasks write false and true
+            new = replace(new, y=np.where(new.y, spelt[-1], spelt[0]))
         width = new.features.shape[1]
         known_width = data.tasks.features.shape[1]
         if width != known_width:
@@ -70,7 +73,10 @@ class NewTaskLearner:
         )
         labels = np.concatenate([old.y[known_rows], y, old.y[self.reference]])
         pairs = None if pair is None else [pair] * (new_id + 1)
-        data = replace(old, tasks=Tasks(features, labels, ids), y=labels, pairs=pairs)
+        tasks = Tasks(
+            features, labels, ids, columns=old.tasks.columns, label_type=old.tasks.label_type
+        )
+        data = replace(old, tasks=tasks, y=labels, pairs=pairs)
         *train, reference = np.split(np.arange(len(ids)), np.cumsum(sizes)[:-1])
 
         predictor = learner_for(self.model, self.settings).fit(data, train, reference)
@@ -78,5 +84,5 @@ class NewTaskLearner:
             predictor,
             train_rows=known_rows,
             _tasks=np.array([new_id]),
-            _pairs=None if pair is None else [pair],
+            _pairs=None if pair is None else [tasks._as_given(pair)],
         )

@@ -55,6 +55,7 @@ def signs_of_dependence(
     if tasks.groups is not None:
         used = _first_of_each(tasks.groups, used)
     if features:
+        tasks = tasks._coded()
         signs += repetitions(tasks, used, rng)
     if order:
         signs += _time_order(tasks, used)

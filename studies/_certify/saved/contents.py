@@ -13,6 +13,8 @@ _ROWS_IN = {
     "vectors": "rows of the data as support vectors",
     "landmarks": "rows of the data as landmarks",
     "low": "values from rows of the data, the least and the largest of each feature",
+    "categories": "values from rows of the data, the names of categories and any medians",
+    "medians": "values from rows of the data, the median of each feature",
 }
 
 

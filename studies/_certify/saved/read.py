@@ -15,6 +15,9 @@ from sklearn.utils import check_array
 from mtl_models.internal import as_csr, is_sparse, row_lengths, scale_rows
 
 from ..._core.errors import InputError
+from ..._data.columns import Columns
+from ..._data.encoding import Encoding
+from ..._data.readers.frames import is_frame
 from ..._data.selection import UnitScale
 from ..predictor import task_positions
 from ..rows.scored import Array, Index
@@ -22,14 +25,44 @@ from .arrays import NAMES, Folder
 from .functions import KINDS
 from .seal import MARK, is_sealed
 
-FORMAT = 1
+FORMAT = 2
 _NO_CLASS = "names no class"
+_NO_COLUMNS = "holds no positions of columns"
+
+
+def _columns(folder: Folder, features: int) -> Columns | None:
+    if "names" not in folder:
+        return None
+    names = folder.take("names", features, kind="U").tolist()
+    categorical = folder.take("categorical", None, kind="i").tolist()
+    known = categorical == sorted(set(categorical) & set(range(features)))
+    folder.require(known, "categorical", _NO_COLUMNS)
+    return Columns(tuple(names), tuple(categorical), has_gaps="0/medians" in folder)
+
+
+def _encoding(folder: Folder, columns: Columns) -> Encoding:
+    medians = folder.take("medians", len(columns.numeric))
+    flagged = folder.take("flagged", None, kind="i")
+    folder.require(np.isin(flagged, range(len(medians))).all(), "flagged", _NO_COLUMNS)
+    words = (folder.take(f"categories/{column}", None, kind="U") for column in columns.categorical)
+    return Encoding(columns, medians, flagged, tuple(words))
 
 
 class _Member:
     """One trained model: the map of a row, then its functions."""
 
-    def __init__(self, folder: Folder, tasks: int, features: int, classes: range | None) -> None:
+    def __init__(
+        self,
+        folder: Folder,
+        tasks: int,
+        features: int,
+        classes: range | None,
+        columns: Columns | None,
+    ) -> None:
+        self.encoding = None
+        if columns is not None and columns.need_encoding:
+            self.encoding = _encoding(folder, columns)
+            features = self.encoding.width
         self.scale = None
         self.radius = None
         if "low" in folder or "span" in folder:
@@ -58,6 +91,8 @@ class _Member:
 
     def __call__(self, X: Array, task: Index) -> Array:
         """Each row's score, unclipped prediction, or number of its class."""
+        if self.encoding is not None:
+            X = self.encoding(X)
         if self.scale is not None:
             X = self.scale(X)
         if self.radius is not None:
@@ -91,6 +126,8 @@ class SavedModel:
     ----------
     tasks : ndarray
         The task ids.
+    feature_names : tuple of str, or None
+        The columns that it takes from a data frame.
     sha256 : str
         The hash of the file. It equals the `model_hash` of the report that certifies it.
     """
@@ -100,6 +137,8 @@ class SavedModel:
         self.sha256 = _sha256
         count = len(self.tasks)
         self._features = int(_folder.take("features", kind="i"))
+        self._columns = columns = _columns(_folder, self._features)
+        self.feature_names = columns.names if columns and any(columns.names) else None
         self._pairs = self._classes = self._range = None
         if "classes" in _folder:
             self._classes = _folder.take("classes", None, kind=NAMES)
@@ -111,7 +150,7 @@ class SavedModel:
         _folder.require(self._weights.size, "weights", "is empty")
         classes = None if self._classes is None else range(len(self._classes))
         self._members = [
-            _Member(_folder.under(number), count, self._features, classes)
+            _Member(_folder.under(number), count, self._features, classes, columns)
             for number in range(self._weights.shape[1])
         ]
 
@@ -119,7 +158,7 @@ class SavedModel:
         return f"SavedModel(tasks: {len(self.tasks)}, features: {self._features}, {self.sha256})"
 
     def predict(self, X: ArrayLike, *, tasks: ArrayLike | None = None) -> NDArray[Any]:
-        """Each row's label, for rows in their original units; in regression, clipped."""
+        """Each row's label, for raw rows in an array or a data frame; in regression, clipped."""
         rows, task = self._rows(X, tasks)
         outputs = np.column_stack([member(rows, task) for member in self._members])
         if self._classes is not None:
@@ -142,6 +181,9 @@ class SavedModel:
         return self._members[0](*self._rows(X, tasks))
 
     def _rows(self, X: ArrayLike, tasks: ArrayLike | None) -> tuple[Array, Index]:
+        if self._columns is not None and (is_frame(X) or self._columns.need_encoding):
+            rows = self._columns.rows_of(X)
+            return rows, task_positions(self.tasks, tasks, len(rows))
         try:
             rows = check_array(X, accept_sparse="csr", dtype=np.float64, input_name="X")
         except ValueError as error:
@@ -176,7 +218,7 @@ def load_model(path: str | os.PathLike[str]) -> SavedModel:
         raise InputError(f"{path} is not a model of mtlbounds: it has no format number")
     try:
         number = folder.take("format", kind="i")
-        if number == FORMAT:
+        if 1 <= number <= FORMAT:
             return SavedModel(folder, hashlib.sha256(content).hexdigest())
     except InputError as error:
         raise InputError(f"{path} is damaged: {error}") from error

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._data.columns import Columns
+from ..._data.encoding import Encoding
 from ..._linear.constants import feature_radius
 from ..learners.average import members_of
 from ..learners.choice import saved_functions
@@ -57,6 +59,8 @@ def _arrays(predictor: CertifiedModel | None) -> Arrays:
         "features": _width(first),
         "weights": weights,
     }
+    if predictor._columns is not None:
+        arrays |= _column_arrays(predictor._columns)
     if first._classes is not None:
         arrays["classes"] = _plain(first._classes)
     elif first._pairs is not None:
@@ -71,7 +75,20 @@ def _arrays(predictor: CertifiedModel | None) -> Arrays:
 def _width(member: CertifiedModel) -> int:
     if not hasattr(member.estimator, "n_features_in_"):  # no task had two classes to learn from
         raise _UnsavableError
+    if member._columns is not None:
+        return len(member._columns.names)
     return int(member.estimator.n_features_in_)
+
+
+def _column_arrays(columns: Columns) -> Arrays:
+    return {"names": np.array(columns.names), "categorical": np.array(columns.categorical, int)}
+
+
+def _encoding_arrays(encoding: Encoding) -> Arrays:
+    arrays: Arrays = {"medians": encoding.medians, "flagged": encoding.flagged}
+    for column, words in zip(encoding.columns.categorical, encoding.categories, strict=True):
+        arrays[f"categories/{column}"] = words
+    return arrays
 
 
 def _plain(values: Any) -> NDArray[Any]:
@@ -94,6 +111,8 @@ def _member(member: CertifiedModel, tasks: list[Any]) -> Arrays:
     if functions is None:
         raise _UnsavableError
     arrays: Arrays = {"constants": np.array([constants.get(name, np.nan) for name in tasks])}
+    if features.encoding is not None:
+        arrays |= _encoding_arrays(features.encoding)
     if features.scale is not None:
         arrays |= {"low": features.scale.low, "span": features.scale.span}
     if features.kappa is not None:

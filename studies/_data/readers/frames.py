@@ -45,6 +45,11 @@ def parquet_table(path: Path) -> Table:
         return frame_table(pd.read_parquet(file, engine="pyarrow"))
 
 
+def is_frame(data: object) -> bool:
+    """Whether `data` is a data frame of pandas, which need not be imported for that."""
+    return hasattr(data, "iloc") and hasattr(data, "columns")
+
+
 def frame_table(frame: "pd.DataFrame") -> Table:
     """The columns of `frame`, then the named levels of its index, which are no features."""
     names = [str(name).strip() for name in frame.columns]
@@ -56,7 +61,8 @@ def frame_table(frame: "pd.DataFrame") -> Table:
     row_names = [i for i, name in enumerate(names) if name == "Unnamed: 0"]
     aside = frozenset([*row_names, *range(frame.shape[1], len(names))])
     notes = tuple(f"column {i + 1} holds row names" for i in row_names)
-    return Table(names, columns, range(1, len(frame) + 1), aside, notes)
+    categorical = frozenset(i for i, kind in enumerate(frame.dtypes) if kind.name == "category")
+    return Table(names, columns, range(1, len(frame) + 1), aside, notes, categorical)
 
 
 def _cells(series: "pd.Series[Any]") -> NDArray[Any]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..._core.errors import InputError
 from ..cells import Cells
+from ..columns import raw_rows
 from ..ids import id_columns
 from ..limits import check_values
 from ..names import listed
@@ -68,7 +69,7 @@ def _table_piece(table: Table, chosen: Roles, task: Any, options: Options) -> Pa
         raise InputError("there are no rows of data")
     check_values(count * len(chosen.labels), len(chosen.features))
     cells = Cells(table, chosen.features + chosen.labels, options.decimal)
-    X = np.column_stack([cells.feature(column) for column in chosen.features])
+    X, columns = raw_rows(table, chosen.features, cells)
     ids = np.full(count, task) if chosen.task is None else cells.ids(chosen.task, "task")
     groups = None if chosen.group is None else cells.ids(chosen.group, "group")
     gaps = options.skip_unlabelled
@@ -77,8 +78,12 @@ def _table_piece(table: Table, chosen: Roles, task: Any, options: Options) -> Pa
     named = [column for column in (chosen.task, chosen.group) if column is not None]
     id_like = id_columns(table, skip=chosen.labels + named, features=chosen.features)
     pieces = [
-        PartialTasks.of(X, y, ids, groups=groups, gaps=gaps, origin=origin).replace(
-            id_columns=id_like, label_name=table.names[column] or None
+        PartialTasks.of(
+            X, y, ids, groups=groups, gaps=gaps, origin=origin, columns=columns
+        ).replace(
+            id_columns=id_like,
+            label_name=table.names[column] or None,
+            label_type=cells.label_type(column),
         )
         for column, y in zip(chosen.labels, labels, strict=True)
     ]
