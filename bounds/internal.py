@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Mapping
+from typing import Any
 
 from ._catalog import Bound, Claim, catalog, get
 from ._claims.inequality import Inequality
@@ -30,6 +31,11 @@ def paper_of(id: str) -> Paper:
 def keywords(claim: Claim) -> list[str]:
     """The keywords that a claim accepts, whether or not it needs them."""
     return [variable.name for variable in claim._scope]
+
+
+def values_or_nan(bound: Bound, values: Mapping[str, Any]) -> Any:
+    """As `Bound.evaluate`, but NaN outside the range, and with no check for overflow."""
+    return bound._value(bound._read(values, bound.variables)[0])
 
 
 def examples_of(claim: Claim) -> list[tuple[str, str]]:

@@ -33,7 +33,7 @@ from .._core.options import emit, json_option, out_option, seed_option
     default=4000,
     show_default=True,
     metavar="N",
-    help="The most instances to try.",
+    help="The most small instances to try.",
 )
 @definitions_option
 @seed_option
@@ -55,7 +55,8 @@ def command(
     """Search for a counterexample to a bound on the ERC or on stability.
 
     EXPR is a formula in T, N, M, R, s, r, s_star and r_star, for kernels with k(x, x) <= 1, or the
-    id of a bound in the catalogue. A formula is about one kernel unless it or COND names M or r.
+    id of a bound in the catalogue. A formula is about one kernel unless it or COND names M or r,
+    and about R = 1 unless they name R. Sizes go up to 2^40.
     With --class it is in T, N, d, R and the exponent of that class, for rows no longer than 1.
     With --stability it is in m, n0, kappa, sigma and the weights alpha, beta and gamma.
     The exit status is 1 if a counterexample is found. Finding none is no proof.

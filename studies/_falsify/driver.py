@@ -13,6 +13,19 @@ from .claims import StatedClaim
 from .examples import Example, StabilityExample
 from .result import FalsifyResult, RatioBySize
 
+# Over the spans that the searches compare, a missing sqrt(log(log(T))) raises the ratio by 14%,
+# and most correct rates by less than 4%.
+_GROWTH = 1.1
+
+
+class EmptyDomainError(InputError):
+    """No instance of a search lies in the claim's domain."""
+
+
+def rises(earlier_ratio: float, later_ratio: float) -> bool:
+    """Whether a ratio grew so much with a size that it seems unbounded."""
+    return later_ratio > _GROWTH * earlier_ratio
+
 
 def exceeds(value: float, claimed: float, rounding: float) -> bool:
     """Whether a value lies above a claim of either sign by more than this share of the claim."""
@@ -108,6 +121,14 @@ class Search(ABC, Generic[TrialT]):
     def options(self) -> dict[str, Any]:
         """What the result records of the class or the model that was searched."""
 
+    def enlarged(self, worst: TrialT) -> Iterator[TrialT]:
+        """The worst trial at other sizes, to show how the ratio grows. They cost no budget."""
+        return iter(())
+
+    def limits(self) -> tuple[str, ...]:
+        """Sentences on what the search left out, where the ranges of the symbols hide it."""
+        return ()
+
     def grows_with(self, ratio_by_size: RatioBySize) -> tuple[str, ...]:
         """The sizes with which the ratio seems unbounded. Small instances cannot tell."""
         return ()
@@ -131,18 +152,18 @@ def drive(search: Search[Any]) -> FalsifyResult:
                 _keep_if_closest(closest_in_bin, counterexample)
                 worst.add(counterexample)
                 break
-    if not closest_in_bin:
-        raise InputError(search.empty_domain)
+        if worst.trial is None:
+            raise EmptyDomainError(search.empty_domain)
+        for trial in search.enlarged(worst.trial):
+            worst.add(trial)
+            if trial.refutes and counterexample is None:
+                counterexample = search.shrink(trial)
+                worst.add(counterexample)
 
     closest = max(closest_in_bin.values(), key=lambda trial: trial.closeness)
     profile = sorted((trial.position, trial.ratio) for trial in closest_in_bin.values())
     return FalsifyResult(
-        options={
-            "claim": search.stated.claim_text,
-            "where": search.stated.where_text,
-            "budget": search.budget,
-            **search.options(),
-        },
+        options=common_options(search.stated, search.budget) | search.options(),
         seed=search.seed,
         tried=sum(search.tried.values()),
         stages=search.tried,
@@ -150,22 +171,30 @@ def drive(search: Search[Any]) -> FalsifyResult:
         counterexample=counterexample.example() if counterexample else None,
         closest=None if counterexample else closest.example(),
         profile=tuple(profile),
-        worst_ratio=worst.overall,
+        worst_ratio=float(worst.trial.proved_ratio),
+        worst_at={name: float(value) for name, value in search.symbols_at(worst.trial).items()},
         grows_with=search.grows_with(worst.by_size()),
         ratio_by_size=worst.by_size(),
+        limits=search.limits(),
     )
+
+
+def common_options(stated: StatedClaim, budget: int) -> dict[str, Any]:
+    """What the result of every search records."""
+    return {"claim": stated.claim_text, "where": stated.where_text, "budget": budget}
 
 
 class _WorstRatios:
     """The largest proved ratio so far: of all trials, and of those with each value of a size."""
 
     def __init__(self, search: Search[Any]) -> None:
-        self.overall = 0.0
+        self.trial: Trial | None = None
         self._search = search
         self._at: dict[str, dict[float, float]] = {name: {} for name in search.sizes}
 
     def add(self, trial: Trial) -> None:
-        self.overall = max(self.overall, float(trial.proved_ratio))
+        if self.trial is None or trial.proved_ratio > self.trial.proved_ratio:
+            self.trial = trial
         symbols = self._search.symbols_at(trial)
         for name, ratios in self._at.items():
             size = float(symbols[name])

@@ -11,10 +11,13 @@ from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
+import bounds
 import rademacher
+from bounds.internal import needed
 from rademacher.internal import Array
 
 from .claims import StatedClaim
+from .computed import Computed
 from .driver import Search, Trial, exceeds
 from .examples import Example, nested_tuples
 
@@ -68,6 +71,22 @@ def nudged(exponent: float, rng: np.random.Generator) -> float:
     if inverse == 0:
         return math.inf
     return float(f"{1 / inverse:.5g}")
+
+
+def names_radius(claim: Any, where: Any) -> bool:
+    """Whether a statement depends on R. If not, it can only be meant for R = 1."""
+
+    def names_it(part: Any) -> bool:
+        if isinstance(part, bounds.Bound):
+            return "R" in needed(part)
+        return isinstance(part, Computed) or "R" in part.symbols
+
+    return any(names_it(part) for part in (claim, where) if part is not None)
+
+
+def erc_options(stated: StatedClaim) -> dict[str, Any]:
+    """What the result records of a claim on the ERC."""
+    return {"of": None if stated.of is None else str(stated.of), "lower": stated.is_lower_bound}
 
 
 @dataclass(frozen=True)
@@ -189,8 +208,7 @@ class ErcSearch(Search[ErcTrial[InstanceT]]):
         return trial.instance.point
 
     def options(self) -> dict[str, Any]:
-        of = self.stated.of
-        return {"of": None if of is None else str(of), "lower": self.stated.is_lower_bound}
+        return erc_options(self.stated)
 
     def _run_stage(
         self, stage: str, attempts: Iterator[ErcTrial[InstanceT] | None]

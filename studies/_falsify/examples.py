@@ -19,13 +19,17 @@ class Example:
     s, r : float or None
         Those of Li's class.
     R : float
-    grams : nested tuples
-        ``grams[t][m]`` is the Gram matrix of kernel m on task t.
+    grams : nested tuples or None
+        ``grams[t][m]`` is the Gram matrix of kernel m on task t. An example with a `family` has
+        none if they would be huge, or if only their existence is proved.
     erc, erc_lower, erc_upper : float
-        The ERC over every sign vector, and its certified ends.
+        The ERC over every sign vector, and its certified ends. With a `family`, both `erc` and
+        `erc_lower` are a proved lower bound, and there is no upper end.
     claimed : float
     of, p, features : or None
         For a class other than Li's: its name, its exponent, and ``features[t][i]``.
+    family, d : or None
+        From the search at large sizes: the data in words, and their number of features.
     """
 
     T: int
@@ -34,7 +38,7 @@ class Example:
     s: float | None
     r: float | None
     R: float
-    grams: tuple[tuple[tuple[tuple[float, ...], ...], ...], ...]
+    grams: tuple[tuple[Rows, ...], ...] | None
     erc: float
     erc_lower: float
     claimed: float
@@ -42,16 +46,19 @@ class Example:
     of: str | None = None
     p: float | None = None
     features: tuple[tuple[tuple[float, ...], ...], ...] | None = None
+    family: str | None = None
+    d: int | None = None
 
     def _lines(self, *, is_lower_bound: bool) -> tuple[str, ...]:
         end = f"most {self.erc_upper:.12g}" if is_lower_bound else f"least {self.erc_lower:.12g}"
-        if self.features:
-            place = f"for {self.of}, on these rows"
-        else:
-            place = f"at s = {self.s:.12g}, r = {self.r:.12g}, on these Grams"
-        tasks = self.features or self.grams
+        place = f"for {self.of}" if self.of else f"at s = {self.s:.12g}, r = {self.r:.12g}"
+        sides = f"The ERC is at {end}, and the claim is {self.claimed:.12g}, {place}"
+        if self.family:
+            width = f" with d = {self.d}" if self.d else ""
+            return (f"{sides}{width}, on {self.family}.",)
+        tasks = self.features or self.grams or ()
         return (
-            f"The ERC is at {end}, and the claim is {self.claimed:.12g}, {place}:",
+            f"{sides}, on these {'rows' if self.features else 'Grams'}:",
             *(f"  task {t}: {written(task)}" for t, task in enumerate(tasks)),
         )
 

@@ -1,16 +1,20 @@
-"""How near the search came to breaking a claim, against the exponent or the sample size."""
+"""How near the search came to breaking a claim, against the sizes and against the exponent."""
 
+import itertools
 import math
 from typing import TYPE_CHECKING
 
 import matplotlib.pyplot as plt
+import numpy as np
 from matplotlib.axes import Axes
 
 from .._core.exponent_axis import label_axis, line, positions
-from .examples import Example, StabilityExample
+from .examples import Example
 
 if TYPE_CHECKING:
     from .result import FalsifyResult
+
+_WIDEST_LINEAR = 10  # larger ratios get a logarithmic axis
 
 
 def _mark(ax: Axes, x: float, smaller: float, larger: float) -> None:
@@ -20,18 +24,32 @@ def _mark(ax: Axes, x: float, smaller: float, larger: float) -> None:
         ax.axvline(x, color="C3", label="counterexample: the claim is not positive")
 
 
-def _over_sizes(result: "FalsifyResult", ax: Axes, finite: dict[float, float]) -> None:
-    ax.plot(list(finite), list(finite.values()), marker="o", ls="", label="largest found")
-    example = result.counterexample
-    if isinstance(example, StabilityExample):
-        _mark(ax, len(example.y[0]), example.measured - example.error, example.claimed)
-    ax.set_xscale("log")
-    ax.set_ylim(0, 1.1 * max([1, *finite.values()]))
-    ax.set_xlabel("rows per task, $n_0$")
-    ax.set_ylabel("change of the loss / claimed coefficient")
+def _over_sizes(result: "FalsifyResult", ax: Axes) -> None:
+    """For each size, the largest ratio up to each of its values, and dots for those at them."""
+    # A stability result that was stored before version 0.3.0 has only its profile over n0.
+    curves = result.ratio_by_size or {"n0": result.profile}
+    shown = [1.0]
+    for (name, curve), marker in zip(curves.items(), itertools.cycle("os^")):
+        finite = {size: ratio for size, ratio in curve if math.isfinite(ratio)}
+        sizes = list(finite)
+        ratios = list(finite.values())
+        grows = name in result.grows_with
+        label = f"${name.replace('n0', 'n_0')}$" + (": seems unbounded" if grows else "")
+        (drawn,) = ax.plot(
+            sizes, np.maximum.accumulate(ratios), lw=2.5 if grows else 1, label=label
+        )
+        ax.plot(sizes, ratios, marker, ms=4, color=drawn.get_color(), fillstyle="none")
+        shown += ratios
+    ax.set_xscale("log", base=2)
+    if max(shown) > _WIDEST_LINEAR:
+        ax.set_yscale("log")
+    else:
+        ax.set_ylim(0, 1.1 * max(shown))
+    ax.set_xlabel("size (the lines show the largest ratio up to it)")
 
 
-def _over_exponents(result: "FalsifyResult", ax: Axes, finite: dict[float, float]) -> None:
+def _over_exponents(result: "FalsifyResult", ax: Axes) -> None:
+    finite = {x: ratio for x, ratio in result.profile if math.isfinite(ratio)}
     lower = result.options.get("lower")
     line(ax, list(finite), list(finite.values()), marker="o", ls="", label="largest found")
     example = result.counterexample
@@ -41,25 +59,48 @@ def _over_exponents(result: "FalsifyResult", ax: Axes, finite: dict[float, float
             _mark(ax, x, example.claimed, example.erc)
         else:
             _mark(ax, x, example.erc, example.claimed)
-    if "s" in result.ranges or "p" in result.ranges:
-        label_axis(ax, "s" if "s" in result.ranges else "p")
+    symbols = {*result.ranges, *result.worst_at}
+    if symbols & {"s", "p"}:
+        label_axis(ax, "s" if "s" in symbols else "p")
     else:
         ax.set_xticks([])
-    ax.set_ylabel("claimed bound / ERC" if lower else "ERC / claimed bound")
+
+
+def _ratio_name(result: "FalsifyResult") -> str:
+    if result.options.get("stability"):
+        return "change of the loss / claimed coefficient"
+    return "claimed bound / ERC" if result.options.get("lower") else "ERC / claimed bound"
+
+
+def _varied_exponent(result: "FalsifyResult") -> bool:
+    return not result.options.get("stability") and len(result.profile) > 1
+
+
+def _finish(ax: Axes) -> None:
+    ax.axhline(1, color=plt.rcParams["text.color"], linewidth=1, ls="--", label="the claim")
+    ax.legend(fontsize="small")
 
 
 def draw(result: "FalsifyResult", ax: Axes | None) -> Axes:
-    """The largest ratios of the truth to the claim; the inverse for a lower bound."""
-    if ax is None:
+    """The largest ratios of the truth to the claim; the inverse for a lower bound.
+
+    The main axes show them against the sizes. A new figure shows them against the exponent too.
+    """
+    has_sizes = bool(result.ratio_by_size or result.options.get("stability"))
+    beside = None
+    if ax is None and has_sizes and _varied_exponent(result):
+        _, (ax, beside) = plt.subplots(1, 2, figsize=(10, 4.5), layout="constrained")
+    elif ax is None:
         _, ax = plt.subplots(layout="constrained")
-    finite = {x: ratio for x, ratio in result.profile if math.isfinite(ratio)}
-    ax.axhline(1, color=plt.rcParams["text.color"], linewidth=1, label="the claim")
-    if result.options.get("stability"):
-        _over_sizes(result, ax, finite)
+    if has_sizes:
+        _over_sizes(result, ax)
     else:
-        _over_exponents(result, ax, finite)
-    verdict = "Refuted after" if result.counterexample else "No counterexample in"
-    instances = "instance" if result.tried == 1 else "instances"
-    ax.set_title(f"{verdict} {result.tried:,} {instances}")
-    ax.legend(fontsize="small")
+        _over_exponents(result, ax)
+    _finish(ax)
+    if beside:
+        beside.sharey(ax)
+        _over_exponents(result, beside)
+        _finish(beside)
+    ax.set_ylabel(_ratio_name(result))
+    ax.set_title("Refuted" if result.counterexample else "No counterexample found")
     return ax

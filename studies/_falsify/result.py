@@ -1,6 +1,8 @@
 """What `studies.falsify` returns."""
 
 import dataclasses
+import decimal
+import math
 from typing import TYPE_CHECKING, ClassVar
 
 from .._core.result import Result
@@ -12,6 +14,34 @@ if TYPE_CHECKING:
 
 RatioBySize = dict[str, tuple[tuple[float, float], ...]]
 
+_LARGEST_WRITTEN_OUT = 1024
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class LargeCoverage:
+    """What the search at large sizes covered.
+
+    Attributes
+    ----------
+    points : int
+        How many combinations of the `values` lie in the claim's domain.
+    values : dict
+        The values of each symbol.
+    families : tuple of str
+        The data whose ERC was bounded from below at those points.
+    """
+
+    points: int
+    values: dict[str, tuple[float, ...]]
+    families: tuple[str, ...]
+
+    def _lines(self) -> tuple[str, ...]:
+        return (
+            f"Compared a proved lower bound at {self.points:,} points of this grid, "
+            f"on {'; '.join(self.families)}:",
+            *(f"  {name}: {', '.join(map(_number, axis))}" for name, axis in self.values.items()),
+        )
+
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class FalsifyResult(Result):
@@ -20,7 +50,8 @@ class FalsifyResult(Result):
     Attributes
     ----------
     tried : int
-        Instances of the domain that were evaluated, before any shrinking.
+        Instances of the domain that were evaluated one by one, before any shrinking. Like `stages`
+        and `ranges`, it leaves out the search at large sizes.
     stages : dict
         How many of them were structured, random, and steps of the ascent.
     ranges : dict
@@ -35,10 +66,16 @@ class FalsifyResult(Result):
     worst_ratio : float or None
         The largest ratio of truth to claim that the search proved. The claim needs at least this
         factor. It is None only in a result that was stored before version 0.3.0.
+    worst_at : dict
+        The values of the symbols there.
     grows_with : tuple of str
         The sizes with which that ratio seems unbounded. This is a hint, and no proof.
     ratio_by_size : dict
         For each size, its values, each with the largest proved ratio there.
+    large : LargeCoverage or None
+        The points and the data of the search at large sizes, if it ran.
+    limits : tuple of str
+        Sentences on what the searches left out.
     """
 
     study: ClassVar[str] = "falsify"
@@ -50,14 +87,17 @@ class FalsifyResult(Result):
     closest: Example | StabilityExample | None
     profile: tuple[tuple[float, float], ...]
     worst_ratio: float | None = None
+    worst_at: dict[str, float] = dataclasses.field(default_factory=dict)
     grows_with: tuple[str, ...] = ()
     ratio_by_size: RatioBySize = dataclasses.field(default_factory=dict)
+    large: LargeCoverage | None = None
+    limits: tuple[str, ...] = ()
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
 
         columns: tuple[str, ...] = ("T", "N", "M", "s", "r", "R", "erc", "claimed")
-        if "d" in self.ranges:
+        if getattr(self.counterexample or self.closest, "of", None):
             columns = ("of", "T", "N", "R", "erc", "claimed")
         rows = []
         for name, example in (("counterexample", self.counterexample), ("closest", self.closest)):
@@ -91,23 +131,53 @@ class FalsifyResult(Result):
         if self.counterexample is None:
             return self._coverage()
         origin = f"Found at instance {self.tried:,}, then shrunk."
+        if getattr(self.counterexample, "family", None):
+            origin = "That is a proved lower bound, at the smallest sizes of the grid that refute."
         if self.options.get("declared_curvature"):
             origin += " The solver's error rests on the curvature K that you declared."
         if isinstance(self.counterexample, StabilityExample):
             lines = self.counterexample._lines()
         else:
             lines = self.counterexample._lines(is_lower_bound=bool(self.options.get("lower")))
-        return f"Refuted: {self._statement()}", *lines, origin
+        return f"Refuted: {self._statement()}", *lines, origin, *self._ratio_lines()
+
+    def _ratio_lines(self) -> tuple[str, ...]:
+        if self.worst_ratio is None:
+            return ()
+        place = ", ".join(f"{name} = {_number(value)}" for name, value in self.worst_at.items())
+        if math.isinf(self.worst_ratio):
+            return (f"No factor mends the claim, as it is not positive at {place}.",)
+        rounded_down = decimal.Context(prec=4, rounding=decimal.ROUND_FLOOR)
+        ratio = float(rounded_down.create_decimal(self.worst_ratio))
+        meaning = "The claim needs at least this factor."
+        if self.options.get("lower"):
+            meaning = "The claim must be divided by at least this."
+        lines = [f"Worst ratio: at least {ratio:g} (proved), at {place}. {meaning}"]
+        if self.grows_with:
+            lines.append(
+                f"The ratio seems to grow without bound with {' and '.join(self.grows_with)}. "
+                "That is only a hint; if it does, the claim is false with any constant."
+            )
+        return tuple(lines)
 
     def _coverage(self) -> tuple[str, ...]:
         """What a search that found nothing has tried."""
-        stages = ", ".join(f"{count:,} {stage}" for stage, count in self.stages.items())
-        ranges = ", ".join(
-            f"{name} = {low:g}" if low == high else f"{name} from {low:g} to {high:g}"
-            for name, (low, high) in self.ranges.items()
-        )
-        return (
-            f"No counterexample to: {self._statement()}",
-            f"Tried {self.tried:,} instances ({stages}), with {ranges}.",
-            "This is no proof: only small instances were searched.",
-        )
+        lines = [f"No counterexample to: {self._statement()}", *self._ratio_lines()]
+        if self.tried:
+            stages = ", ".join(f"{count:,} {stage}" for stage, count in self.stages.items())
+            ranges = ", ".join(
+                f"{name} = {low:g}" if low == high else f"{name} from {low:g} to {high:g}"
+                for name, (low, high) in self.ranges.items()
+            )
+            lines.append(f"Tried {self.tried:,} instances ({stages}), with {ranges}.")
+        lines += self.limits
+        if self.large:
+            lines += self.large._lines()
+        return *lines, "This is no proof: other sizes and other data were not searched."
+
+
+def _number(value: float) -> str:
+    """A large power of 2 is written as one."""
+    if _LARGEST_WRITTEN_OUT < value < math.inf and math.log2(value).is_integer():
+        return f"2^{math.log2(value):.0f}"
+    return f"{value:.0f}" if float(value).is_integer() and value < 1e15 else f"{value:g}"

@@ -13,6 +13,7 @@ from .claims import SearchKind, read_claim
 from .driver import Search, drive
 from .features.search import FeatureSearch
 from .grams.search import GramSearch
+from .large.search import search_both
 from .result import FalsifyResult
 
 if TYPE_CHECKING:
@@ -35,14 +36,18 @@ def falsify(
     """Search for data that break a claimed bound on the ERC, or a claimed stability coefficient.
 
     A counterexample is certain: the certified lower end of its ERC or of its change exceeds the
-    claim. Finding none proves nothing.
+    claim. Finding none proves nothing. A bound on the ERC is compared with a proved lower bound at
+    sizes up to 2^40, and with the exact ERC of small instances. The result's `worst_ratio` is a
+    factor that the claim is proved to need, and `grows_with` names the sizes with which that factor
+    seems unbounded.
 
     Parameters
     ----------
     claim : str, Bound or callable
         A formula in T, N, M, R, s, r, s_star and r_star, for kernels with k(x, x) <= 1; a `Bound`
         or its id; or a function of some of those keywords and ``grams``. If neither it nor `where`
-        names M or r, it is about one kernel. Points where it has no value are outside the domain.
+        names M or r, it is about one kernel; if neither names R, that is 1. Points where it has no
+        value are outside the domain.
     of : one of `rademacher.classes`, a class of your own, or text as ``"schatten:1"``, optional
         The class that the claim is about; by default that of a `Bound`, and otherwise Li's. The
         search is then over features, and the symbols are T, N, d, R and the class's exponent, which
@@ -59,7 +64,7 @@ def falsify(
     fit_intercept : bool, optional
         Whether the rows of a stability claim end in the constant 1; by default they do not.
     budget : int
-        The most instances to try.
+        The most small instances to try.
     seed : int
 
     Examples
@@ -67,6 +72,9 @@ def falsify(
     >>> example = falsify("li2014.theorem10").counterexample
     >>> example.T, example.N, example.s, round(example.erc, 4), round(example.claimed, 4)
     (2, 2, 1.0, 0.8536, 0.8326)
+    >>> found = falsify("4 * sqrt(R / N) / T", where="s == 1")
+    >>> round(found.worst_ratio, 2), found.grows_with
+    (3.61, ('T',))
     >>> example = falsify("kappa^2 * m / (2 * beta * n0)", stability="trace").counterexample
     >>> example.measured - example.error > example.claimed
     True
@@ -77,8 +85,10 @@ def falsify(
         stated = read_claim(
             claim, where=where, of=of, stability=stability, loss=loss, fit_intercept=fit_intercept
         )
-        search = _search_type(stated.kind)(stated, budget, seed)
-        return drive(search)
+        search_type = _search_type(stated.kind)
+        if stated.kind in ("grams", "features"):
+            return search_both(stated, search_type, budget, seed)
+        return drive(search_type(stated, budget, seed))
     except bounds.InputError as error:
         raise InputError(str(error)) from None
 

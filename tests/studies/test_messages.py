@@ -67,7 +67,7 @@ def test_a_long_condition_can_be_searched_in_parts():
 
 def test_the_stated_limits_are_covered():
     with pytest.raises(InputError, match=r"covers .* T <= 256, N <= 16, M <= 32"):
-        studies.falsify("2*sqrt(R*M)", where="T > 256")
+        studies.falsify("2*sqrt(R*M)", where="T > 2^41")
     for where in ("T == 256", "N == 16 and M == 1", "M == 32"):
         assert studies.falsify("2*sqrt(R*M)", where=where, budget=1).tried == 1
 

@@ -16,7 +16,7 @@ from ..._complexity.quantities import QUANTITIES, data_quantities, quantity_of
 from ..._core.errors import InputError
 from ..claims import StatedClaim, UserFunction, Vocabulary
 from ..computed import Computed, examples
-from ..enumeration import EXPONENTS
+from ..enumeration import EXPONENTS, names_radius
 from .instance import FeatureInstance
 
 _EXPONENTS = EXPONENTS[:8]
@@ -79,6 +79,8 @@ class FeatureConjecture:
     ----------
     exponent_is_free : bool
         Whether the exponent of the class is searched too: unless `of` fixes it.
+    names_radius : bool
+        Whether R is searched too. Otherwise it is 1.
     refusal : InputError or None
         Why the class first turned down some number of tasks.
     """
@@ -98,6 +100,7 @@ class FeatureConjecture:
             if of is None and quantity == "erc_s":
                 self._of = GroupNorm()
         self.where = stated.where_in(_vocabulary(quantity))
+        self.names_radius = names_radius(self.claim, self.where)
 
     def members(self, T: int) -> list[HypothesisClass]:
         """The distinct classes to search with so many tasks."""
@@ -160,9 +163,13 @@ class FeatureConjecture:
         return not math.isnan(_evaluate(self.where, instance))
 
     def _arguments(self, instance: FeatureInstance) -> dict[str, Any]:
-        """The symbols for a user's function, which must not ask for an exponent that is missing."""
-        for part in (self.claim, self.where):
-            names_p = isinstance(part, UserFunction) and "p" in part.symbols and not part.takes_all
-            if names_p and "p" not in instance.point:
-                raise InputError(f"the class {instance.of} has no exponent p")
+        """The symbols for a user's function."""
+        if not instance.of.exponent:
+            self.refuse_exponent(instance.of)
         return instance.point
+
+    def refuse_exponent(self, of: HypothesisClass) -> None:
+        """Raise if a user's function asks for an exponent, which this class lacks."""
+        for part in (self.claim, self.where):
+            if isinstance(part, UserFunction) and "p" in part.symbols and not part.takes_all:
+                raise InputError(f"the class {of} has no exponent p")

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..._core.errors import InputError
 from ..claims import StatedClaim
+from ..driver import EmptyDomainError
 from ..enumeration import EXPONENTS, RADII, ErcSearch, nudged
 from .conjecture import FeatureConjecture
 from .instance import (
@@ -38,6 +38,7 @@ class FeatureSearch(ErcSearch[FeatureInstance]):
         "found no point where the condition holds and the claim has a value. "
         f"The search covers T*N <= {MOST_SIGNS} and d <= {MOST_WIDTH}"
     )
+    sizes = ("T", "N", "d")
 
     def __init__(self, stated: StatedClaim, budget: int, seed: int) -> None:
         super().__init__(stated, budget, seed)
@@ -47,10 +48,11 @@ class FeatureSearch(ErcSearch[FeatureInstance]):
     def _starting_points(self) -> list[FeatureInstance]:
         """Up to `budget` points of the domain, each with rows of zeros."""
         grid = []
+        radii = _RADII if self.conjecture.names_radius else (1,)
         for T in range(1, MOST_SIGNS + 1):
             sizes = range(1, MOST_SIGNS // T + 1)
             members = self.conjecture.members(T)
-            for N, d, of, R in itertools.product(sizes, _WIDTHS, members, _RADII):
+            for N, d, of, R in itertools.product(sizes, _WIDTHS, members, radii):
                 grid.append(((T, N, d), of, float(R)))
         if not grid and self.conjecture.refusal:
             raise self.conjecture.refusal
@@ -63,7 +65,7 @@ class FeatureSearch(ErcSearch[FeatureInstance]):
         admitted = filter(self.conjecture.admits, candidates)
         starts = list(itertools.islice(admitted, self.budget))
         if not starts:
-            raise InputError(self.empty_domain)
+            raise EmptyDomainError(self.empty_domain)
         return starts
 
     def _claimed(self, instance: FeatureInstance) -> float:

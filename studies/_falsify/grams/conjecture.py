@@ -17,6 +17,7 @@ from ..._complexity.quantities import data_quantities
 from ..._core.errors import InputError
 from ..claims import ACROSS_TASKS, StatedClaim, UserFunction, Vocabulary, overflow_error
 from ..computed import Computed
+from ..enumeration import names_radius
 from .instance import MOST_WORK, Array, GramInstance, columns
 
 SYMBOLS = ("T", "N", "M", "R", "s", "r")
@@ -89,7 +90,7 @@ def _for_grams(claim: Any) -> Any:
             f"{claim.id} depends on {', '.join(unknown)}, not only on {', '.join(SYMBOLS)}. "
             "Pass a function that computes it from the keyword grams"
         )
-    return claim.normalised("2/n")
+    return claim
 
 
 class GramConjecture:
@@ -99,11 +100,16 @@ class GramConjecture:
     ----------
     fixed : dict
         The symbols that have only one value. A statement that names neither M nor r is about a
-        single kernel.
+        single kernel, and one that does not name R is about R = 1.
+    as_stated : Formula, Bound, UserFunction or Computed
+        The claim before the quantities of the data that it reads are tied to Grams.
     """
 
     def __init__(self, stated: StatedClaim) -> None:
-        self.claim = _for_grams(stated.claim_in(_VOCABULARY))
+        self.as_stated = stated.claim_in(_VOCABULARY)
+        if isinstance(self.as_stated, bounds.Bound):
+            self.as_stated = self.as_stated.normalised("2/n")
+        self.claim = _for_grams(self.as_stated)
         self.where = stated.where_in(_VOCABULARY)
         self._is_slow = isinstance(stated.claim, Computed)
         self._value_at: dict[tuple[float, ...], float] = {}
@@ -119,6 +125,8 @@ class GramConjecture:
                 self.fixed["M"] = 1
         if self.fixed.get("M") == 1 and "r" not in named:
             self.fixed["r"] = 2.0  # with one kernel, r has no effect
+        if not names_radius(self.as_stated, self.where):
+            self.fixed["R"] = 1
         if stated.of is not None:
             of = given_class(stated.of, 2)
             assert isinstance(of, GroupNorm)

@@ -12,6 +12,7 @@ from bounds.internal import names, parse, tree
 from rademacher import lp
 
 from ..._core.errors import InputError
+from ..driver import EmptyDomainError
 from ..enumeration import EXPONENTS, RADII
 from .conjecture import SYMBOLS, GramConjecture
 from .instance import MOST, MOST_WORK, Array, GramInstance, columns, identity
@@ -48,7 +49,7 @@ def _comparisons(conjecture: GramConjecture) -> Iterator[ast.Compare]:
         yield from (node for node in ast.walk(root) if isinstance(node, ast.Compare))
 
 
-def _landmarks(comparison: ast.Compare) -> Iterator[tuple[str, float]]:
+def landmarks(comparison: ast.Compare) -> Iterator[tuple[str, float]]:
     """Each symbol with the numbers that it is compared with.
 
     No grid meets an equation such as s_star == 2*log(T) by chance, so it gives some solutions.
@@ -88,7 +89,7 @@ def _axis(name: str, conjecture: GramConjecture) -> dict[float, float]:
     axis = {value: -decay * math.log1p(abs(rank - peak)) for rank, value in enumerate(AXES[name])}
     marks = []
     for comparison in _comparisons(conjecture):
-        marks += [value for symbol, value in _landmarks(comparison) if symbol == name]
+        marks += [value for symbol, value in landmarks(comparison) if symbol == name]
     return dict.fromkeys(_near(name, marks), _LANDMARK_LOG_WEIGHT) | axis
 
 
@@ -130,7 +131,7 @@ def starting_points(
         conjecture.refuse_overflow(starts[0])
     if np.isnan(claimed).all():
         fixed = "".join(f", {name} = 1" for name in ("T", "M") if name in conjecture.fixed)
-        raise InputError(EMPTY_DOMAIN + fixed)
+        raise EmptyDomainError(EMPTY_DOMAIN + fixed)
     points = columns(starts)
     # The trace bound is proportional to sqrt(R). With that factor outside, it cannot overflow.
     proved = bounds.get("mtlbounds.trace").evaluate(**{**points, "R": 1}) * np.sqrt(points["R"])

@@ -49,6 +49,12 @@ class GramInstance:
     def of(self) -> GroupNorm:
         return GroupNorm(self.s, self.r)
 
+    @property
+    def other_tasks(self) -> int:
+        """How many tasks have a Gram that is not the identity."""
+        differs = self.grams != np.eye(self.grams.shape[-1])
+        return int(differs.any(axis=(1, 2, 3)).sum())
+
     def erc(self) -> rademacher.ExactERC:
         return rademacher.exact_erc(list(self.grams), of=self.of, R=self.R, validate=False)
 

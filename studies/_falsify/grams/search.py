@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from ..claims import StatedClaim
-from ..enumeration import ErcSearch
+from ..enumeration import ErcSearch, ErcTrial
 from .conjecture import SYMBOLS, GramConjecture
 from .domain import EMPTY_DOMAIN, starting_points
 from .instance import GramInstance, extremes, random_grams
@@ -24,6 +24,20 @@ class GramSearch(ErcSearch[GramInstance]):
         self.conjecture = GramConjecture(stated)
         count = min(max(budget, _FEWEST_STARTS), _MOST_STARTS)
         self.starts = starting_points(self.conjecture, count, self.rng)
+        self.sizes = tuple(name for name in ("T", "N", "M") if name not in self.conjecture.fixed)
+        self._most_other_tasks = 0
+
+    def trials(self) -> Iterator[ErcTrial[GramInstance]]:
+        for trial in super().trials():
+            self._most_other_tasks = max(self._most_other_tasks, trial.instance.other_tasks)
+            yield trial
+
+    def limits(self) -> tuple[str, ...]:
+        """`GramInstance.on` gives identity Grams to the tasks that it cannot afford."""
+        return (
+            f"In those instances at most {self._most_other_tasks} of the tasks had Grams other "
+            "than the identity, which is the easiest case.",
+        )
 
     def _claimed(self, instance: GramInstance) -> float:
         return self.conjecture.claimed(instance)

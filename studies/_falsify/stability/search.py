@@ -12,10 +12,11 @@ from mtl_models import penalties
 from ..._core.errors import InputError
 from ..._core.result import plain
 from ..claims import StatedClaim
-from ..driver import Search, Trial, exceeds
+from ..driver import Search, Trial, exceeds, rises
 from ..examples import StabilityExample, nested_tuples
+from ..result import RatioBySize
 from .conjecture import StabilityConjecture
-from .instance import MOST_ROWS, MOST_TASKS, Change, StabilityInstance
+from .instance import MOST_ROWS, MOST_TASKS, Change, StabilityInstance, tasks_of
 from .moves import Moves, is_in_range
 from .shrink import simpler
 
@@ -29,6 +30,8 @@ _MOST_MISSES = 20_000  # proposals in a row outside the domain
 _CLEAR_RATIO = 1.1
 _MOST_RAISING_STEPS = 150
 _MOST_SHRINKS = 1500
+# The sizes at which the worst instance is tried again. The ratio grows if the last stands out.
+_LADDERS = {"m": (1, 2, 4, 8, MOST_TASKS), "n0": (4, 16, 64, 256, 1024, MOST_ROWS)}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -109,6 +112,7 @@ class StabilitySearch(Search[StabilityTrial]):
         f"m <= {MOST_TASKS}, 2 <= n0 <= {MOST_ROWS} and weights from 1e-6 to 1e6 or 0, and needs a "
         "strongly convex penalty, as only that bounds the solver's error"
     )
+    sizes = tuple(_LADDERS)
 
     def __init__(self, stated: StatedClaim, budget: int, seed: int) -> None:
         super().__init__(stated, budget, seed)
@@ -117,6 +121,7 @@ class StabilitySearch(Search[StabilityTrial]):
         self.tried = {"structured": 0, "random": 0, "ascent": 0}
         self._closest_in_region: dict[tuple[str, bool, float], StabilityTrial] = {}
         self._misses = 0
+        self._enlarged_ratios: dict[tuple[str, int], float] = {}
 
     def trials(self) -> Iterator[StabilityTrial]:
         while self._goes_on():
@@ -145,6 +150,28 @@ class StabilitySearch(Search[StabilityTrial]):
                     break
             else:
                 return counterexample
+
+    def enlarged(self, worst: StabilityTrial) -> Iterator[StabilityTrial]:
+        """With its tasks repeated or dropped, and with more or fewer copies of its rows."""
+        instance = worst.instance
+        variants = {("n0", n0): instance.resized(n0) for n0 in _LADDERS["n0"]}
+        if tasks_of(instance.model.given) is None:
+            for m in _LADDERS["m"]:
+                variants["m", m] = instance.of_tasks(np.arange(m) % instance.m)
+        for size, variant in variants.items():
+            trial = self._try(variant)
+            if trial:
+                self._enlarged_ratios[size] = trial.ratio
+                yield trial
+
+    def grows_with(self, ratio_by_size: RatioBySize) -> tuple[str, ...]:
+        """Judged on one instance, as the other trials differ in too much besides their size."""
+        growing = []
+        for name, ladder in _LADDERS.items():
+            *earlier, last = (self._enlarged_ratios.get((name, size)) for size in ladder)
+            if last and earlier[-1] and rises(max(filter(None, earlier)), last):
+                growing.append(name)
+        return tuple(growing)
 
     def symbols_at(self, trial: StabilityTrial) -> dict[str, float]:
         reported = {"m", "n0", "kappa", *self.conjecture.named, *trial.instance.weights}

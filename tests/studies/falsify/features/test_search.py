@@ -33,7 +33,7 @@ def test_a_counterexample_replays_by_plain_enumeration(tmp_path):
     assert found.claimed < found.erc == pytest.approx(np.linalg.norm(means, 2, axis=(1, 2)).mean())
     assert (found.T, found.N, found.p, np.linalg.norm(X, axis=2).max()) == (2, 1, 1, 1)
     assert "on these rows" in str(result)
-    assert result.plot(Figure().gca()).get_xlabel() == "$p$"
+    assert "$T$" in result.plot(Figure().gca()).get_legend().get_texts()[0].get_text()
     (tmp_path / "falsify.json").write_text(result.to_json())
     assert studies.load_result(tmp_path / "falsify.json").counterexample == found
 
@@ -87,7 +87,7 @@ def test_a_computed_bound_is_attacked_from_its_own_side(monkeypatch):
     ("claim", "options", "cause"),
     [
         ("li2014.theorem10", {"of": "l1"}, "about Li's class"),
-        ("1", {"of": "l1", "where": lambda T: T > 50}, "no point"),
+        ("1", {"of": "l1", "where": lambda T: T > 5000}, "no point"),
         ("K", {"of": "l1"}, "K"),
         (lambda p: p, {"of": "l1"}, "no exponent"),
         ("1", {"of": "lasso"}, "unknown class"),

@@ -167,7 +167,7 @@ def test_a_small_domain_ends_before_the_budget():
         ("2*K", {}, "unknown symbol K"),
         ("open('x')", {}, "not allowed"),
         ("1", {"where": "s < 1"}, "no point"),
-        ("1", {"where": "N > 100"}, "N <= 16"),
+        ("1", {"where": "N > 2^41"}, "N <= 16"),
         ("sqrt(-T)", {}, "no point"),
         ("1", {"budget": 0}, "budget"),
         ("li2014.theorem100", {}, "no statement"),

@@ -187,3 +187,23 @@ def test_the_proof_that_theorem_7_fails_without_a_frobenius_term():
     case |= {"model": "squared-trace", "penalty": {"alpha": alpha, "beta": 0}, "loss": "hinge"}
     change, _ = refitted(case | {"removed": [0] * m, "fit_intercept": False})
     assert change == pytest.approx(2 * k / (alpha * n0), rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("claim", "grows_with"),
+    [
+        ("kappa^2*sigma^2/(beta*n0)", ("m",)),
+        ("100*kappa^2*sigma^2*m/(beta*n0^1.5)", ("n0",)),
+        ("0.9*kappa^2*sigma^2*m/(beta*n0)", ()),
+        ("2*kappa^2*sigma^2*m/(beta*n0)", ()),
+    ],
+)
+def test_it_names_the_size_that_a_coefficient_gets_wrong(claim, grows_with):
+    result = studies.falsify(claim, stability="trace", budget=120)
+    assert result.grows_with == grows_with
+    assert max(ratio for _, ratio in result.ratio_by_size["m"]) == result.worst_ratio
+
+
+def test_the_worst_ratio_of_twice_an_attained_coefficient_is_a_half():
+    result = studies.falsify("2*kappa^2*sigma^2*m/(beta*n0)", stability="trace", budget=120)
+    assert 0.48 < result.worst_ratio <= 0.5
