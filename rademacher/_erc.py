@@ -78,6 +78,7 @@ class Simulation:
                 parts,
                 draws=sampler.draws,
                 unit_ceiling=upward * sampler.ceiling(of),
+                certified=of.certified,
                 _mean_ceiling=upward * of.mean_ceiling(sampler.data.traces, sampler.data),
                 # The supremum is subadditive in the forms, so their errors add at most their own.
                 _rounding=upward * of.mean_ceiling(errors, sampler.data),

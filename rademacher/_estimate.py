@@ -53,6 +53,9 @@ class Estimate:
         Sign vectors used.
     units : int
         Independent units among them: the draws themselves, or Walsh blocks.
+    certified : bool
+        False where each supremum is a solver's answer. `upper` is then not certified, and there is
+        no confidence limit.
     """
 
     value: float
@@ -60,6 +63,7 @@ class Estimate:
     stderr: float
     draws: int
     units: int
+    certified: bool = True
     _upper_ends: tuple[NDArray[np.float64], ...] = field(repr=False, compare=False)
     _unit_ceiling: float = field(repr=False)
     _mean_ceiling: float = field(default=math.inf, repr=False)
@@ -73,6 +77,11 @@ class Estimate:
         It counts the independent units only, so ``sampler="iid"`` gives a far closer limit.
         """
         delta = check_probability("delta", delta)
+        if not self.certified:
+            raise InputError(
+                "each supremum is a solver's answer and is not certified, so a confidence limit "
+                "cannot rest on it: use interval(), which is approximate"
+            )
         if self._unit_ceiling == math.inf:
             raise InputError("a confidence limit needs a bound on the supremum: pass `ceiling`")
         if delta <= self._bracket_failure:
@@ -110,7 +119,12 @@ def _length(values: NDArray[np.float64]) -> float:
 
 
 def join(
-    parts: Sequence[UnitSummary], *, draws: int, unit_ceiling: float, **certain: float
+    parts: Sequence[UnitSummary],
+    *,
+    draws: int,
+    unit_ceiling: float,
+    certified: bool = True,
+    **certain: float,
 ) -> Estimate:
     """The estimate from all units. `certain` may give the other private fields of `Estimate`."""
     counts = np.array([len(part.upper_ends) for part in parts])
@@ -127,6 +141,7 @@ def join(
         stderr=max(spread / math.sqrt(units * (units - 1)), solver),
         draws=draws,
         units=units,
+        certified=certified,
         _upper_ends=tuple(part.upper_ends for part in parts),
         _unit_ceiling=unit_ceiling,
         **certain,

@@ -30,12 +30,15 @@ class ExactERC:
         Certified ends, which allow for the solver's bracket and for rounding.
     patterns : int
         The distinct cases that were solved.
+    certified : bool
+        False where each supremum is a solver's answer. The ends are then 0 and inf.
     """
 
     value: float
     lower: float
     upper: float
     patterns: int
+    certified: bool = True
 
 
 def _distinct(data: Embedding, needs: Needs, task: int) -> tuple[Array, Array]:
@@ -113,4 +116,5 @@ def exact_erc(
         lower=factor * max(float(ends[0]) * (1 - ROUNDING) - slack, 0),
         upper=factor * (float(ends[1]) * (1 + ROUNDING) + slack),
         patterns=patterns,
+        certified=of.certified,
     )

@@ -2,10 +2,12 @@ from ._ball import Ball as Ball
 from ._capped import Capped as Capped
 from ._ellipsoid import Ellipsoid as Ellipsoid
 from ._feature_groups import FeatureGroups as FeatureGroups
+from ._from_cvxpy import FromCvxpy as FromCvxpy
 from ._group_norm import GroupNorm as GroupNorm
 from ._l1 import L1 as L1
 from ._level_set import LevelSet as LevelSet
 from ._linf1 import LInf1 as LInf1
+from ._low_rank import LowRank as LowRank
 from ._schatten import Schatten as Schatten
 from ._split import Split as Split
 from ._sum import Sum as Sum

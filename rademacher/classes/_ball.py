@@ -14,7 +14,9 @@ from ._base import Draws, MeanBound
 from ._matrix import MatrixClass, mean_bound
 
 _TRIALS = 8
-_SLACK = 1e-6  # relative: room for a dual norm that a solver computes
+# Relative breaches of a supremum's laws. SCS, CVXPY's choice for matrix norms, stops near 1e-4.
+_ROUNDING_SLACK = 1e-6
+_SOLVER_SLACK = 1e-2
 
 
 class Ball(MatrixClass):
@@ -22,7 +24,8 @@ class Ball(MatrixClass):
 
     The estimate, its confidence limit, the enumeration and two crude bounds follow. Set
     ``needs = "cross"`` in the subclass if the norm does not change when the features are rotated;
-    it then takes a kernel.
+    it then takes a kernel. If a solver computes it, set ``certified = False``, which leaves the
+    estimate and the enumeration; `check` does so when it sees the solver's error.
 
     Examples
     --------
@@ -46,25 +49,43 @@ class Ball(MatrixClass):
         """
 
     def dual_norms(self, draws: Draws) -> Array:
-        values = np.array([float(self.dual_norm(np.array(G))) for G in draws])
-        for value in values[~((values >= 0) & (values < math.inf))][:1]:
-            raise InputError(f"{self}.dual_norm returned {value}: a ball is bounded and holds 0")
-        return values
+        # A solver's tolerance is absolute, so each G is brought to size 1. A power of 2 is exact.
+        _, exponents = np.frexp(np.abs(draws).max(axis=(1, 2)))
+        return np.ldexp(self._as_given(np.ldexp(draws, -exponents[:, None, None])), exponents)
+
+    def _as_given(self, matrices: Array) -> Array:
+        """`dual_norm` at matrices of about size 1."""
+        values = np.array([float(self.dual_norm(np.array(G))) for G in matrices])
+        # A solver may answer a little below 0 where the supremum is 0.
+        for value in values:
+            if not -_SOLVER_SLACK <= value < math.inf:
+                raise InputError(
+                    f"{self}.dual_norm returned {value}: a ball is bounded and holds 0"
+                )
+        return np.maximum(values, 0)
 
     def check(self, data: Embedding) -> None:
-        """Also try the two laws of a supremum on which the limit and the bounds rest."""
+        """Also try the two laws of a supremum on which the limit and the bounds rest.
+
+        A class that breaks them by no more than a solver would is taken, but not `certified`.
+        """
         super().check(data)
         rng, shape = np.random.default_rng(0), (len(data.sizes), data.rows(0).shape[1])
+        trials = []
         for trial in range(_TRIALS):
             G = rng.normal(size=shape)
             part = G * (rng.random(shape) < 0.5) if trial % 2 else G / 2 + rng.normal(size=shape)
-            whole, tripled, *parts = self.dual_norms(np.array([G, 3 * G, part, G - part]))
-            if abs(tripled - 3 * whole) > _SLACK * tripled:
-                raise InputError(f"{self}.dual_norm is no supremum: it does not triple when G does")
-            if whole > sum(parts) * (1 + _SLACK):
-                raise InputError(
-                    f"{self}.dual_norm is no supremum: it breaks the triangle inequality"
-                )
+            trials.append(self._as_given(np.array([G, 3 * G, part, G - part])))
+        whole, tripled, first, second = np.transpose(trials)
+        breaches = {
+            "it does not triple when G does": np.abs(tripled / 3 - whole),
+            "it breaks the triangle inequality": whole - first - second,
+        }
+        for law, breach in breaches.items():
+            if breach.max() > _SOLVER_SLACK * whole.max():
+                raise InputError(f"{self}.dual_norm is no supremum: {law}")
+            if (breach > _ROUNDING_SLACK * whole).any():
+                object.__setattr__(self, "certified", False)  # a subclass may be frozen
 
     def _reach(self, data: Embedding) -> Array:
         """The largest |W_tk| in the ball, for each entry."""
@@ -77,16 +98,23 @@ class Ball(MatrixClass):
         return out
 
     def ceiling(self, forms: Array, data: Embedding) -> float:
+        if not self.certified:
+            return math.inf
         return float((self._reach(data) * data.pairings.largest).sum())
 
     def mean_ceiling(self, means: Array, data: Embedding) -> float:
+        if not self.certified:
+            return math.inf
         return float(np.linalg.norm(self._reach(data), axis=1) @ np.sqrt(means[:, 0]))
 
     def mean_bounds(self, data: Embedding) -> Iterator[MeanBound]:
+        self.require_certified("a proved bound")
         value = data.pairings.scale * (self._reach(data) * np.sqrt(data.pairings.entries)).sum()
         yield mean_bound("entries", "class_any", value)
 
     def floor(self, data: Embedding) -> float:
+        if not self.certified:
+            return 0.0  # the class holds 0
         pairs, best = data.pairings, 0.0
         for t, y in enumerate(pairs.rows):
             G = np.zeros(pairs.entries.shape)

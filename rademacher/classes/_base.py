@@ -52,6 +52,8 @@ class HypothesisClass(ABC):
     floor_claim: ClassVar[str]
     """The catalogue id of `mean_floor`."""
     thread_safe: ClassVar[bool] = True
+    certified = True
+    """Whether the ends of `supremum` hold up to rounding, and not only to a solver's tolerance."""
 
     def __str__(self) -> str:
         values = {name: getattr(self, name) for name in getattr(self, "__dataclass_fields__", ())}
@@ -82,6 +84,14 @@ class HypothesisClass(ABC):
             f"{self} needs one kernel's values between the rows of different tasks, which Gram "
             "matrices of single tasks lack. Give Features([X_1, ...]) or Features.from_gram"
         )
+
+    def require_certified(self, what: str) -> None:
+        """Refuse `what`, such as "a refutation", if it would rest on a solver's tolerance."""
+        if not self.certified:
+            raise InputError(
+                f"the supremum of {self} is a solver's answer and is not certified, so {what} "
+                "cannot rest on it. Estimate the ERC with erc, or write dual_norm in closed form"
+            )
 
     @classmethod
     def examples(cls, tasks: int) -> Sequence["HypothesisClass"]:
@@ -119,6 +129,8 @@ class HypothesisClass(ABC):
     def bounds(self, data: Embedding, R: float = 1) -> dict[str, float]:
         """Proved upper bounds on the ERC, by catalogue id."""
         self.check(data)
+        if not self.certified:
+            return {}
         useful = (bound for bound in self.mean_bounds(data) if not bound.redundant)
         return {bound.claim: erc_factor(data, R) * bound.value * (1 + ROUNDING) for bound in useful}
 

@@ -38,6 +38,7 @@ class TwoParts(MatrixClass):
         super().check(data)
         for part, _ in self.parts:
             part.check(data)
+        object.__setattr__(self, "certified", all(part.certified for part, _ in self.parts))
 
     def part_gauges(self, weights: ArrayLike) -> tuple[float, float]:
         """The norms of L and S, from the pair of them."""

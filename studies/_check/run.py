@@ -101,6 +101,7 @@ def check(
             sampler="iid",
             each=workers.each,
         )
+        data.of.require_certified("a verdict")
         warn_if_degenerate(data)
         batches = workers.map(
             Simulation.run, simulation, range(simulation.sampler.batches), "Draws"

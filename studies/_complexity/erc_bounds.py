@@ -54,6 +54,11 @@ class ErcBounds:
 
     def _formula_notes(self) -> tuple[str, ...]:
         data = self._data
+        if not data.of.certified:
+            return (
+                f"Each supremum of {data.of} is a solver's answer, so the upper end is not "
+                "certified, and there is no confidence limit and no proved upper bound.",
+            )
         if not isinstance(data.of, GroupNorm):
             return ()
         if not data.normalised:

@@ -206,7 +206,7 @@ def _point(
         erc=estimate.value,
         stderr=estimate.stderr,
         erc_upper=estimate.upper,
-        limit=estimate.confidence_limit(0.05),
+        limit=estimate.confidence_limit(0.05) if estimate.certified else math.inf,
         bounds=at.values,
         statuses=at.statuses,
         lower_bound=at.lower,

@@ -2,6 +2,7 @@
 
 import itertools
 
+import cvxpy as cp
 import numpy as np
 import pytest
 
@@ -13,6 +14,15 @@ from rademacher.internal import Solver
 SIZES, WIDTH = (2, 3, 4), 2
 MEMBERS = [of for name in classes.__all__ for of in getattr(classes, name).examples(len(SIZES))]
 every_class = pytest.mark.parametrize("of", MEMBERS, ids=str)
+
+
+class SolvedTraceBall(classes.FromCvxpy):
+    """It is not certified, so only the contract of the supremum applies to it."""
+
+    gauge = staticmethod(classes.Schatten(1).gauge)
+
+
+SOLVED = SolvedTraceBall(lambda W: [cp.normNuc(W) <= 1])
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +39,7 @@ def every_draw(data, needs):
     return np.array(list(itertools.product(*tasks)))
 
 
-@every_class
+@pytest.mark.parametrize("of", [*MEMBERS, SOLVED], ids=str)
 def test_the_supremum_is_the_dual_of_the_gauge(of, data):
     """The largest <W, G> / gauge(W) comes from a search that sees the gauge alone."""
     means, draws = every_draw(data, "features")[77], every_draw(data, of.needs)[77:78]
@@ -48,7 +58,7 @@ def test_the_supremum_is_the_dual_of_the_gauge(of, data):
             break
         if np.vdot(weights, means) > found:
             best, found = weights, np.vdot(weights, means)
-    assert 0.97 * upper < found <= upper * (1 + 1e-12)
+    assert 0.97 * upper < found <= upper * (1 + (1e-12 if of.certified else 1e-6))
     assert lower <= upper == pytest.approx(lower, rel=1e-4)
 
 

@@ -80,6 +80,16 @@ CLAIMS = (
         r"of Li's class at $s = \max\{p, 2\}$, or any upper bound on it.",
     ),
     *_pair(
+        "low_rank",
+        "weights of low rank",
+        r"\min\{\mathcal{E}_2, \sqrt{k} \mathcal{E}_1\}",
+        r"\max\{\mathcal{E}_1, \min\{1, k / \min\{T, d\}\}^{1/2} \mathcal{E}_2, "
+        r"\mathrm{E} \|\mathbf{G} V\|_F\}",
+        r"The class has $\|W\|_F \le 1$ and a rank of at most $k$. $\mathcal{E}_p$ is the ERC of "
+        r"the Schatten ball of order $p$, and $V$ holds the top $k$ eigenvectors of "
+        r"$\mathrm{E} \mathbf{G}^{\top} \mathbf{G}$.",
+    ),
+    *_pair(
         "feature_groups",
         "balls of feature groups",
         r"u_{q^{*}}",

@@ -132,6 +132,7 @@ class FeatureConjecture:
         except InputError as error:
             self.refusal = self.refusal or error
             return False
+        of.require_certified("a refutation")
         return True
 
     def admits(self, instance: FeatureInstance) -> bool:
