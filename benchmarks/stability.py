@@ -4,6 +4,7 @@
 
 The default model, unscaled features and one seed; then the same with independent tasks. For a
 regression, `attained` is the change on the worst known sample of the same sizes and domain.
+The first lines need no data: they time the refusal of too many tasks, which must grow linearly.
 """
 
 import os
@@ -28,9 +29,33 @@ def attained(result: studies.StabilityResult) -> float:
     return (worst.measured - worst.solver_error) / (result.proved or np.nan)
 
 
+def refusal(count: int = 20_000) -> str:
+    """How long it takes to refuse more tasks than fit in memory, at two numbers of them."""
+    lines = []
+    for number in (count, 2 * count):
+        ids = np.repeat([f"task {task}" for task in range(number)], 2)
+        X = np.random.default_rng(0).normal(size=(len(ids), 2))
+        start = time.process_time()
+        studies.Tasks(X, [1, -1] * number, ids).describe()
+        reading = time.process_time() - start
+        tasks = studies.Tasks(X, [1, -1] * number, ids)
+        start = time.process_time()
+        try:
+            studies.stability(tasks)
+        except studies.InputError:
+            seconds = time.process_time() - start
+            lines.append(
+                f"{number:,} tasks are refused in {seconds:.2f} s, "
+                f"{seconds / reading:.1f} times as long as it takes to read and describe them"
+            )
+    return "\n".join(lines)
+
+
 def main(refits: int = 300) -> None:
     """Print one line for each data set and penalty."""
     warnings.filterwarnings("ignore", ".*--scale")
+    studies.stability(refits=1)  # so that no import or compilation is timed
+    print(refusal(), flush=True)
     folder = Path(os.environ["MTLBOUNDS_DATA"])
     columns: dict[str, Any] = {"task": "subject#", "label": "total_UPDRS", "drop": ["motor_UPDRS"]}
     for name, tasks, B in (

@@ -274,8 +274,9 @@ class TaskClassifier(_ScoreMixin, ClassifierMixin, TaskEstimator):
         if len(classes) == 1 and y.dtype.kind in "if" and abs(classes[0]) == 1:
             classes, codes = np.array([-1, 1], dtype=y.dtype), (y > 0).astype(np.intp)
         pairs = np.empty((len(self.tasks_), 2), dtype=np.intp)
-        for task, rows in enumerate(rows_by_task(index, len(self.tasks_))):
-            held, name = np.unique(codes[rows]), self.tasks_.tolist()[task]
+        names = self.tasks_.tolist()
+        for task, rows in enumerate(rows_by_task(index, len(names))):
+            held, name = np.unique(codes[rows]), names[task]
             if len(held) > 2:
                 raise InputError(
                     f"Only binary classification is supported. Task {name!r} has {len(held)} "
