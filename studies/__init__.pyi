@@ -59,7 +59,9 @@ from ._stability.comparison import (
 )
 from ._stability.outcome import (
     Check as Check,
+    FreshSeeds as FreshSeeds,
     ModelConstants as ModelConstants,
+    OwnFit as OwnFit,
     StabilityOutcome as StabilityOutcome,
     Witness as Witness,
 )

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from .._complexity.kernel_options import kernel_option
 from .._core import options as shared
 from .._core.options import Numbers, Settings, emit
 from .._data.options import Source, data_options
@@ -19,9 +20,10 @@ from .._linear.options import linear_arguments, linear_options
     default="trace",
     show_default=True,
     help="covariance, mean, graph, learned, trace, squared-trace, low-rank-sparse, l21, dirty, "
-    "low-rank-group-sparse or robust.",
+    "low-rank-group-sparse or robust; or a kernel model of certify, such as svm or ridge.",
 )
 @click.option("--set", "settings", type=Settings(), help="Weights, as alpha=0.1,beta=1.")
+@kernel_option
 @linear_options
 @click.option(
     "--kappa",
@@ -32,10 +34,10 @@ from .._linear.options import linear_arguments, linear_options
 @click.option("--y-bound", type=float, metavar="B", help="Bound on |y|, needed for regression.")
 @click.option(
     "--convention",
-    type=click.Choice(["keep", "refit"]),
+    type=click.Choice(["keep", "refit", "replace"]),
     default="keep",
-    show_default=True,
-    help="Divide a reduced task's loss by n0, or by n0 - 1.",
+    help="Remove a row and divide by n0, or by n0 - 1; or replace its label.  "
+    "[default: keep, or for a kernel model refit]",
 )
 @click.option(
     "--search",
@@ -61,30 +63,42 @@ def command(
     source: Source,
     model: str,
     settings: dict[str, float] | None,
+    kernels: tuple[str, ...],
     sweep: str | None,
     out: Path | None,
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Measure a linear model's stability against the theorems.
+    """Measure a model's stability, and a linear model's against the theorems.
 
     Without DATA it runs on the built-in digits. The exit status is 1 if a bound is violated.
     """
-    from .._linear.models import build_model, has_two_classes
+    from .._certify.learners.choice import named_model
+    from .._linear.models import build_model, has_two_classes, penalty_type
     from .run import stability
     from .sweep import stability_sweep
 
     tasks = source.load()
     linear = linear_arguments(options, tasks.names)
     given = {name: value for name, value in options.items() if value is not None}
+    context = click.get_current_context()
+    if context.get_parameter_source("convention") is click.core.ParameterSource.DEFAULT:
+        del given["convention"]  # the study chooses it by the model
     if sweep is not None:
         if given.keys() & {"mu", "delta"}:
             raise click.UsageError("--mu and --delta do not apply to a sweep")
         over, _, values = sweep.partition("=")
         given |= {"over": over.strip(), "values": Numbers().convert(values or None, None, None)}
     classes = "y_bound" not in given and has_two_classes(tasks)
-    estimator = build_model(model, settings or {}, classes=classes, **linear)
+    if penalty_type(model) is None:
+        if sweep is None:
+            given["loss"] = linear.pop("loss", None)
+        estimator = named_model(tasks, model, settings, kernels=kernels, **linear)
+    elif kernels:
+        raise click.UsageError(f"--kernel does not apply to the linear model {model}")
+    else:
+        estimator = build_model(model, settings or {}, classes=classes, **linear)
     result = (stability if sweep is None else stability_sweep)(tasks, estimator, **given)
     emit(result, out=out, as_json=as_json)
     if result.violated:
-        click.get_current_context().exit(1)
+        context.exit(1)

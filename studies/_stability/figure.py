@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, NullFormatter
 
-from .outcome import NOT_VIOLATED, is_resolved, reported
+from .outcome import NOT_VIOLATED, FreshSeeds, is_resolved, reported
+from .own_fit_text import WITHIN_NOISE
 from .text import WITHIN_ERROR, model_name, source
 
 if TYPE_CHECKING:
@@ -33,8 +34,20 @@ def _measured_bar(measured: float, error: float) -> tuple[str, float, str]:
     return "measured\n(lower bound)", measured, f"{measured:.4g}"
 
 
+def _random_bars(measured: float, fresh: FreshSeeds) -> list[tuple[str, str, float, str]]:
+    """The bars of a random learner, each with its colour, name, length and label."""
+    label = f"{measured:.4g}\n± {fresh.stderr:.2g}" if measured else WITHIN_NOISE
+    return [
+        ("measured", "estimated on fresh seeds\n(uncertified)", measured, label),
+        ("upper", "search at one seed\n(includes noise)", fresh.searched, f"{fresh.searched:.4g}"),
+        ("upper", "noise\n(another seed)", fresh.noise, f"{fresh.noise:.4g}"),
+    ]
+
+
 def _coefficients(result: "StabilityResult", ax: Axes) -> None:
     bars = [("measured", *_measured_bar(result.measured, result.solver_error))]
+    if result.own_fit is not None and result.own_fit.fresh is not None:
+        bars = _random_bars(result.measured, result.own_fit.fresh)
     if (upper := result.upper_at_sample) is not None:
         bars.append(("upper", "upper end\n(this sample only)", upper, f"{upper:.4g}"))
     for check in result.checks:
@@ -66,9 +79,10 @@ def draw(result: "StabilityResult", ax: Axes | None) -> Axes:
     figure, (main, shares) = plt.subplots(1, 2, figsize=(9, 3.4), layout="constrained")
     _coefficients(result, main)
     places = np.arange(1, len(result.tasks) + 1)
-    if is_resolved(result.measured, result.solver_error) is False:
+    if result.resolved is False or is_resolved(result.measured, result.solver_error) is False:
+        reason = WITHIN_ERROR if result.own_fit is None else WITHIN_NOISE
         shares.set(xlim=(0.5, len(places) + 0.5), yticks=[])
-        shares.text(0.5, 0.5, WITHIN_ERROR, ha="center", transform=shares.transAxes)
+        shares.text(0.5, 0.5, reason, ha="center", transform=shares.transAxes)
     else:
         shares.bar(places, np.abs(result.witness.changes), color="0.45")
     if len(places) <= _TASKS_NAMED:
@@ -79,7 +93,10 @@ def draw(result: "StabilityResult", ax: Axes | None) -> Axes:
         shares.xaxis.set_major_locator(MaxNLocator(integer=True))
     shares.set(xlabel="task", ylabel="change of the loss at the witness")
     shares.spines[["top", "right"]].set_visible(False)
-    figure.suptitle(rf"{model_name(result)}, $\kappa$ = {result.kappa:.4g}", fontsize=11)
+    domain = rf"$\kappa$ = {result.kappa:.4g}"
+    if result.own_fit is not None and result.own_fit.test_points == "rows":
+        domain = "at the sample's rows"
+    figure.suptitle(f"{model_name(result)}, {domain}", fontsize=11)
     return main
 
 

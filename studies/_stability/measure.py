@@ -3,7 +3,7 @@
 import math
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -44,10 +44,23 @@ class SearchSettings:
     scheduler: str | None
 
     def __post_init__(self) -> None:
+        if self.convention not in ("keep", "refit", "replace"):
+            raise InputError(
+                f"convention must be 'keep', 'refit' or 'replace', not {self.convention!r}"
+            )
         if self.search not in ("auto", "exhaustive", "heuristic"):
             raise InputError(f"search must be auto, exhaustive or heuristic, not {self.search!r}")
         check_count("refits", self.refits)
         check_count("seed", self.seed, least=0)
+
+    def workers(self, refits: int, refit_once: Callable[[], object]) -> Workers:
+        """Where to run so many refits. Unless the user chose, one is timed to decide."""
+        if self.jobs is not None or self.scheduler is not None:
+            return Workers(self.jobs, self.scheduler)
+        start = time.perf_counter()
+        refit_once()
+        slow = refits * (time.perf_counter() - start) > _WORTH_PROCESSES_SECONDS
+        return Workers(None if slow else 1)
 
     def options(self, model: LinearMultiTask) -> dict[str, Any]:
         """What the result depends on, as plain values."""
@@ -176,12 +189,8 @@ def measure(sample: ClippedSample, model: LinearMultiTask, plan: SearchSettings)
     """Fit, search, and check the coefficient and the largest loss."""
 
     def workers(refits: int) -> Workers:
-        if plan.jobs is not None or plan.scheduler is not None:
-            return Workers(plan.jobs, plan.scheduler)
-        start = time.perf_counter()
-        refit((refitter, sample.ball), (0,) * len(refitter.sizes))
-        slow = refits * (time.perf_counter() - start) > _WORTH_PROCESSES_SECONDS
-        return Workers(None if slow else 1)
+        first_rows = (0,) * len(refitter.sizes)
+        return plan.workers(refits, lambda: refit((refitter, sample.ball), first_rows))
 
     with threadpool_limits(1):  # as in the workers, so that sums are taken in one order
         refitter = Refitter.fit(model, sample.X, sample.y, sample.task_ids, plan.convention)

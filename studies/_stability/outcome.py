@@ -31,6 +31,8 @@ class Witness:
     withheld : bool
         Whether JSON and CSV leave out the test points, which can equal rows of the data. It is
         False only in results of versions up to 0.2, which stored them.
+    new_labels : tuple of float
+        Under ``replace`` the row stays, and gets this label, coded as `test_labels` are.
     """
 
     removed: tuple[int, ...]
@@ -40,6 +42,7 @@ class Witness:
     test_labels: tuple[float, ...]
     changes: tuple[float, ...]
     withheld: bool = False
+    new_labels: tuple[float, ...] = ()
 
     def _stored(self) -> "Witness":
         return replace(self, test_points=()) if self.withheld else self
@@ -73,6 +76,62 @@ class ModelConstants:
     radius: float
     M: float
     Q: float | None
+
+
+@dataclass(frozen=True)
+class FreshSeeds:
+    """The witness's change, measured again on seeds that the search never saw.
+
+    Attributes
+    ----------
+    searched : float
+        The change that the search found at its one seed. It includes the learner's noise.
+    noise : float
+        The largest change between two fits of the full sample with different seeds.
+    mean, stderr : float
+        The estimate of the change in expected loss, in the direction that the search found.
+    lower : float
+        Student's one-sided lower limit for it, at `level`. It is approximate.
+    seeds : tuple of int
+        Each was the ``random_state`` of one full fit and one refit.
+    """
+
+    searched: float
+    noise: float
+    mean: float
+    stderr: float
+    lower: float
+    level: float
+    seeds: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class OwnFit:
+    """How a learner was measured through its own ``fit``.
+
+    Attributes
+    ----------
+    learner : str
+        The estimator with its settings.
+    jointly : bool
+        Whether one fit learned all tasks. Otherwise each task had its own copy.
+    test_points : {"ball", "ranges", "rows"}
+        Any points of norm at most kappa; those of them whose features lie in the sample's ranges;
+        or rows of the sample only.
+    random_state : int
+        The seed of every fit in the search.
+    immovable_rows : int
+        Rows that no move took, because each is the only one of a class that the learner needs.
+    fresh : FreshSeeds or None
+        None for a learner whose fits did not depend on the seed.
+    """
+
+    learner: str
+    jointly: bool
+    test_points: str
+    random_state: int
+    immovable_rows: int
+    fresh: FreshSeeds | None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from . import text
 from .comparison import SingleTaskComparison
-from .outcome import Check, ModelConstants, StabilityOutcome, Witness
+from .outcome import Check, ModelConstants, OwnFit, StabilityOutcome, Witness
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,6 +41,10 @@ class StabilityResult(StabilityOutcome):
     single_task : SingleTaskComparison or None
         The bounds on the risk of this learner and of independent ones. None unless kappa was
         declared: one taken from the sample gives no bound on the risk.
+    own_fit : OwnFit or None
+        Given for a learner that was measured through its own ``fit``. It has no bounds, checks or
+        `constants`. If it is random, `measured` is the mean change on fresh seeds, and `resolved`
+        says whether that stands out from the noise; if not, `measured` is 0.
     """
 
     study: ClassVar[str] = "stability"
@@ -52,12 +56,13 @@ class StabilityResult(StabilityOutcome):
     witness: Witness
     checks: tuple[Check, ...]
     tasks: tuple[str, ...]
-    constants: ModelConstants
+    constants: ModelConstants | None
     refits: int
     exhaustive: bool
     single_task: SingleTaskComparison | None
     resolved: bool | None = None
     upper_at_sample: float | None = None
+    own_fit: OwnFit | None = None
 
     def to_frame(self) -> "pd.DataFrame":
         """One row for each measurement and each bound on it."""

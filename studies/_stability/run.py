@@ -6,28 +6,31 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mtl_models.internal import LinearMultiTask
+from mtl_models import LinearMultiTaskClassifier
+from mtl_models.losses import Loss
 from rademacher.checks import check_probability
 
 from .._core.errors import InputError
 from .._core.progress import progress
 from .._data import Tasks, as_tasks
 from .._linear.scaling import warn_if_unscaled
+from .any_learner.run import measure_any_learner
 from .comparison import check_mu, compare
 from .measure import SearchSettings, measure
 from .outcome import VIOLATED, ModelConstants
 from .result import StabilityResult
-from .sample import default_model, prepare
+from .sample import default_model, has_theorems, prepare
 
 
 @progress("Measuring stability")
 def stability(
     tasks: Tasks | None = None,
-    model: LinearMultiTask | None = None,
+    model: Any = None,
     *,
     kappa: float | None = None,
     y_bound: float | None = None,
-    convention: str = "keep",
+    convention: str | None = None,
+    loss: str | Loss | None = None,
     search: str = "auto",
     refits: int = 300,
     mu: ArrayLike | None = None,
@@ -36,23 +39,31 @@ def stability(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> StabilityResult:
-    """Measure how much the summed loss can change when one row of each task is removed.
+    """Measure how much the summed loss can change when one row of each task is removed or replaced.
 
     Parameters
     ----------
     tasks : Tasks, optional
         The training sample; by default the built-in digits.
-    model : LinearMultiTaskClassifier or LinearMultiTaskRegressor
-        The learner, which is left unchanged; by default ``LinearMultiTaskClassifier()``. It is
-        refused if a subclass or a patch replaces code of the model, its penalty or its loss.
+    model : estimator, optional
+        The learner, which is left unchanged; by default ``LinearMultiTaskClassifier()``. Our
+        linear models are set against their theorems. Any other classifier with scores, regressor
+        or pipeline is measured through its own ``fit``, and nothing is proved of it. So is a
+        subclass that replaces our code.
     kappa : float, optional
         The bound on the norm of a feature vector, the intercept's 1 included. Longer rows are
         clipped. By default the sample's largest norm, and the result holds for that ball only.
-        The comparison of risk bounds is then left out.
+        The comparison of risk bounds is then left out, and an estimator that is none of our
+        linear models is tested only within the range of each feature.
     y_bound : float
-        For regression, the bound on |y|. Labels beyond it are clipped.
-    convention : {"keep", "refit"}
-        Whether a reduced task's loss is divided by its original size, or by one less.
+        For regression, the bound on |y|, which the theorems need. Labels beyond it are clipped.
+    convention : {"keep", "refit", "replace"}, optional
+        ``keep`` divides a reduced task's loss by its original size, and is the default where there
+        are theorems. ``refit`` fits the other rows anew, and is the default elsewhere. ``replace``
+        gives the row the opposite label, and always goes through the learner's own ``fit``.
+    loss : str or Loss, optional
+        The loss to measure through a learner's own ``fit``. By default that of a linear model,
+        and otherwise the hinge for classes and the square for real labels.
     search : {"auto", "exhaustive", "heuristic"}
         ``auto`` tries every removal when that is cheap.
     refits : int
@@ -63,7 +74,7 @@ def stability(
     delta : float
         The failure probability of the bounds in that comparison.
     seed : int
-        The seed of the heuristic search.
+        The seed of the heuristic search, from which every ``random_state`` of the model is set.
     jobs, scheduler
         Local cores, or the address of a Dask cluster. The result does not depend on them.
 
@@ -79,9 +90,24 @@ def stability(
     >>> result.violated
     True
     """
-    tasks, model = as_tasks(tasks), default_model(model)
+    tasks = as_tasks(tasks)
+    if model is None:
+        model = LinearMultiTaskClassifier()
+    by_own_fit = convention == "replace" or not has_theorems(model)
+    if convention is None:
+        convention = "refit" if by_own_fit else "keep"
     plan = SearchSettings(convention, search, refits, seed, jobs, scheduler)
     delta = check_probability("delta", delta)
+    if by_own_fit:
+        if mu is not None:
+            raise InputError(
+                "mu (--mu) is for the risk bounds, which only our linear models have, and only "
+                "under keep or refit"
+            )
+        return measure_any_learner(tasks, model, plan, loss=loss, kappa=kappa, y_bound=y_bound)
+    if loss is not None:
+        raise InputError("the theorems are about a linear model's own loss: set loss= on the model")
+    model = default_model(model)
     sample = prepare(tasks, model, kappa, y_bound)
     scales = None if mu is None else check_mu(mu, len(tasks.sizes))
     if mu is not None and kappa is None:

@@ -16,6 +16,7 @@ from mtl_models.internal import (
     index_tasks,
     largest_magnitude,
     penalty_of,
+    replaced_member,
     rows_by_task,
     training_labels,
 )
@@ -56,14 +57,22 @@ class ClippedSample:
         return {name: getattr(self, name) for name in names} | {"y_bound": self.ball.y_bound}
 
 
+def has_theorems(model: Any) -> bool:
+    """Whether `model` is one of our linear models as we wrote it, with rows of equal weight."""
+    if not isinstance(model, LinearMultiTask) or getattr(model, "class_weight", None) is not None:
+        return False
+    parts = model, penalty_of(model), losses.get(model.loss)
+    return all(replaced_member(part) is None for part in parts)
+
+
 def default_model(model: LinearMultiTask | None) -> LinearMultiTask:
     """An unfitted copy of `model` that takes its task ids apart from the features."""
     if model is None:
         model = LinearMultiTaskClassifier()
     if not isinstance(model, LinearMultiTask):
         raise InputError(
-            "stability is studied for LinearMultiTaskClassifier and LinearMultiTaskRegressor, "
-            f"not {type(model).__name__}"
+            "sweeps and assertions are for LinearMultiTaskClassifier and LinearMultiTaskRegressor, "
+            f"not {type(model).__name__}; stability without a sweep measures any learner"
         )
     check_unmodified(model)  # before the copy, which would drop a patch
     return clone(model).set_params(task_column=None, penalty=clone(penalty_of(model)))

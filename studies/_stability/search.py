@@ -151,6 +151,16 @@ def _explore(trials: _Refits, K: Array | None, upper: UpperEnd | None, seed: int
         seeds = [seed for seed in seeds if np.not_equal(seed.removed, start.removed).sum() > 1]
 
 
+def is_exhaustive(method: str, total: int, *, refits: int, cheap: int = 0) -> bool:
+    """Whether to try all `total` removals. ``auto`` does so up to `refits` or `cheap` of them."""
+    if method == "exhaustive" and total > max(refits, _MOST_REMOVALS):
+        raise InputError(
+            f"there are about 10^{math.log10(total):.0f} removals, too many to enumerate; use the "
+            "heuristic search, or raise refits to their number"
+        )
+    return method == "exhaustive" or (method == "auto" and total <= max(refits, cheap))
+
+
 def search(
     refitter: Refitter,
     ball: ExampleDomain,
@@ -170,13 +180,7 @@ def search(
     choices = [sorted(set(rows)) for rows in firsts]
     total = math.prod(map(len, choices))
     cheap = refitter.native and math.prod(refitter.examples[0].shape) <= _CHEAP_ENTRIES
-    limit = max(refits, _CHEAP_REMOVALS if cheap else 0)
-    if method == "exhaustive" and total > max(refits, _MOST_REMOVALS):
-        raise InputError(
-            f"there are about 10^{math.log10(total):.0f} removals, too many to enumerate; use the "
-            "heuristic search, or raise refits to their number"
-        )
-    exhaustive = method == "exhaustive" or (method == "auto" and total <= limit)
+    exhaustive = is_exhaustive(method, total, refits=refits, cheap=_CHEAP_REMOVALS if cheap else 0)
     budget = total if exhaustive else min(refits, total)
     with workers(budget) as place, progress("Refits", budget) as advance:
         trials = _Refits((refitter, ball), place, firsts, budget, advance)

@@ -102,6 +102,8 @@ def stability_sweep(
     """
     tasks, model = as_tasks(tasks), default_model(model)
     plan = SearchSettings(convention, search, refits, seed, jobs, scheduler)
+    if convention == "replace":
+        raise InputError("a sweep removes rows: use the convention keep or refit")
     sample = prepare(tasks, model, kappa, y_bound)
     grid = _values(model, over, values, min(tasks.sizes))
     if over == "n0":

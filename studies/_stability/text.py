@@ -10,6 +10,7 @@ from rich.console import Group
 import bounds
 
 from .._core.tables import csv_table, html_table, terminal_table
+from . import own_fit_text
 from .comparison import SingleTaskComparison
 from .outcome import NOT_VIOLATED, UNDER_REFIT, Check, StabilityOutcome, is_resolved
 
@@ -57,6 +58,8 @@ def _measured_row(
 
 def checks_frame(result: "StabilityResult") -> pd.DataFrame:
     """Each measurement, followed by the bounds on it."""
+    if result.own_fit is not None:
+        return own_fit_text.frame(result, result.own_fit)
     how = "enumeration" if result.exhaustive else "search"
     rows = [_measured_row("coefficient", how, result.measured, result.solver_error)]
     if (upper := result.upper_at_sample) is not None:
@@ -71,19 +74,23 @@ def checks_frame(result: "StabilityResult") -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns)
 
 
-def _domain_notes(result: StabilityOutcome) -> Iterator[str]:
+def _clipping_notes(result: StabilityOutcome) -> Iterator[str]:
     if result.kappa_declared:
         yield (
             f"kappa = {result.kappa:.6g} was declared; {result.clipped_rows:,} of "
             f"{sum(result.sizes):,} rows were clipped to it."
         )
-    else:
+    if result.options["y_bound"] is not None:
+        yield f"|y| <= {result.y_bound:g}; {result.clipped_labels:,} labels were clipped to it."
+
+
+def _domain_notes(result: StabilityOutcome) -> Iterator[str]:
+    if not result.kappa_declared:
         yield (
             f"kappa = {result.kappa:.6g} is the sample maximum, so the result holds for this "
             "sample's ball only. Declare kappa (--kappa) for a whole domain."
         )
-    if result.options["y_bound"] is not None:
-        yield f"|y| <= {result.y_bound:g}; {result.clipped_labels:,} labels were clipped to it."
+    yield from _clipping_notes(result)
     if result.conditional:
         yield "Proved values, upper ends and the solver error are conditional on the declared K."
 
@@ -149,12 +156,19 @@ def notes(result: "StabilityResult") -> tuple[str, ...]:
     pairs = zip(result.tasks[:_TASKS_LISTED], result.witness.source_rows, strict=False)
     removed = ", ".join(f"{row + 1} (task {task})" for task, row in pairs)
     more = ", ..." * (len(result.tasks) > _TASKS_LISTED)
+    action = "replace the labels of" if result.convention == "replace" else "remove"
+    witness_notes = (
+        f"Witness: {action} data rows {removed}{more}, counted from 1.",
+        _WITHHELD if result.witness.withheld else "The test points are in the JSON.",
+    )
+    if result.own_fit is not None:
+        searched = own_fit_text.notes(result, result.own_fit)
+        return (*searched, *witness_notes, *_clipping_notes(result))
     unequal = min(result.sizes) if len(set(result.sizes)) > 1 else None
     return (
         _measured_note(result),
         *_upper_notes(result),
-        f"Witness: remove data rows {removed}{more}, counted from 1.",
-        _WITHHELD if result.witness.withheld else "The test points are in the JSON.",
+        *witness_notes,
         *_domain_notes(result),
         *_risk_notes(result),
         *_bound_notes(result.checks, unequal),
@@ -208,12 +222,15 @@ def files(result: "StabilityResult") -> dict[str, str]:
     """The witness and the comparison as CSV."""
     witness = result.witness._stored()
     points = pd.DataFrame(witness.test_points).rename(columns=lambda k: f"test x{k + 1}")
+    moved = "replaced" if witness.new_labels else "removed"
     head = {
         "task": result.tasks,
-        "removed data row": [row + 1 for row in witness.source_rows],
+        f"{moved} data row": [row + 1 for row in witness.source_rows],
         "change": witness.changes,
         "test y": witness.test_labels,
     }
+    if witness.new_labels:
+        head["new y"] = witness.new_labels
     written = {"stability-witness.csv": csv_table(pd.DataFrame(head).join(points))}
     if result.single_task is not None:
         written["stability-single-task.csv"] = csv_table(_comparison(result.single_task)[0])

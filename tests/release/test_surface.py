@@ -16,6 +16,7 @@ CORRECTED = {
     "studies.load_tasks": {"pick='first'": "pick='random'"},
     "studies.certify": {"scale=False": "scale=None"},
     "studies.certify_predictions": {"risk='error'": "risk=None"},
+    "studies.stability": {"convention='keep'": "convention=None"},
     "bounds.Bound": {"status='proved'": "status='open'"},
     "bounds.Claim": {"status='proved'": "status='open'"},
     "bounds.Case": {"regions=(Region(status='proved', condition=''),)": "regions=()"},

@@ -1,4 +1,4 @@
-"""A model whose code is not ours is refused: neither our refits nor our constants describe it."""
+"""A model whose code is not ours gets no theorem: our refits and constants do not describe it."""
 
 import inspect
 
@@ -66,9 +66,7 @@ MODELS = [
 
 
 @pytest.mark.parametrize(("model", "name"), MODELS)
-def test_every_measurement_refuses_replaced_code(model, name):
-    with pytest.raises(ValueError, match=f"replaces `{name}`"):
-        studies.stability(TASKS, model)
+def test_sweeps_and_assertions_refuse_replaced_code(model, name):
     with pytest.raises(ValueError, match=f"replaces `{name}`"):
         studies.stability_sweep(TASKS, model)
     with pytest.raises(ValueError, match=f"replaces `{name}`"):
@@ -86,10 +84,20 @@ def test_the_search_for_counterexamples_refuses_replaced_code():
         studies.falsify("kappa^2 * Q / n0", stability=Overconfident(), budget=5)
 
 
-def test_a_function_put_into_our_own_class_is_refused(monkeypatch):
+@pytest.mark.parametrize(("model", "name"), MODELS)
+def test_a_subclass_is_only_measured_and_a_patch_that_copies_lose_is_refused(model, name):
+    if any(name in getattr(part, "__dict__", ()) for part in (model, model.penalty, model.loss)):
+        with pytest.raises(ValueError, match=f"replaces `{name}`"):
+            studies.stability(TASKS, model)
+    else:
+        result = studies.stability(TASKS, model)
+        assert result.measured > 0
+        assert (result.proved, result.printed, result.checks) == (None, None, ())
+
+
+def test_a_function_put_into_our_own_class_leaves_nothing_proved(monkeypatch):
     monkeypatch.setattr(losses.Loss, "sigma", Flat.sigma)
-    with pytest.raises(ValueError, match="replaces `sigma`"):
-        studies.stability(TASKS)
+    assert studies.stability(TASKS).proved is None
 
 
 def test_a_subclass_that_replaces_nothing_is_measured_like_its_parent():

@@ -121,7 +121,7 @@ def test_a_change_with_an_unknown_error_is_not_called_a_lower_bound():
         ("two.csv --kappa 1e60", "declare smaller ones", "--kappa 5"),
         ("two.csv --kappa 0.5", "at least 1", "--kappa 1"),
         ("two.csv --model graph", "--adjacency FILE", "--adjacency edges.npy"),
-        ("two.csv --model forest", "choose from covariance", "--model covariance"),
+        ("two.csv --model forest", "covariance, mean, graph", "--model covariance"),
         ("two.csv --sweep C", "choose from n0, alpha, beta", "--sweep alpha"),
         ("two.csv --sweep n0=2,9", "from 2 to 6", "--sweep n0=2,6"),
         ("two.csv --kappa 5 --mu 1e300", "nearer to 1", "--mu 10"),

@@ -1,0 +1,1 @@
+"""The stability of any learner, measured through its own ``fit``. Nothing here is proved."""
