@@ -12,7 +12,7 @@ from mtl_models.internal import as_csr, index_tasks, is_sparse
 from .._core.errors import InputError
 from .._data.columns import Columns
 from .._data.encoding import Encoding
-from .._data.readers.frames import is_frame
+from .._data.readers.frames import dates_as_text, is_frame
 from .._data.selection import UnitScale
 from .._linear.constants import clip_rows
 from .._old_pickles import upgraded_model
@@ -137,8 +137,10 @@ def task_positions(names: NDArray[Any], tasks: ArrayLike | None, rows: int) -> I
                 f"the model was fitted on {len(names)} tasks and needs each row's task: pass tasks="
             )
         return np.zeros(rows, dtype=np.intp)
-    given, index = index_tasks(tasks, rows)
+    given, index = index_tasks(dates_as_text(tasks), rows)
     known = {name: position for position, name in enumerate(names.tolist())}
+    # Ids that were read as text, as under --categorical, may be given as the numbers they spell.
+    known |= {name: known[str(name)] for name in given.tolist() if str(name) in known}
     if unknown := [name for name in given.tolist() if name not in known]:
         raise InputError(f"unknown task {unknown[0]!r}: the model was not fitted on it")
     return np.array([known[name] for name in given.tolist()], dtype=np.intp)[index]

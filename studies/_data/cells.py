@@ -39,6 +39,11 @@ def value_of_word(word: str) -> str | float:
     return number if abs(number) < 2**53 else word
 
 
+def is_gap(values: NDArray[Any]) -> NDArray[np.bool_]:
+    """Where a column of words is "", or one of numbers is NaN."""
+    return values == "" if values.dtype.kind == "U" else np.isnan(values)
+
+
 def is_truth(words: Collection[str]) -> bool:
     """Whether all of `words` that are no gaps say true or false, and some do."""
     filled = {word.casefold() for word in set(words)} - _MISSING
@@ -92,7 +97,7 @@ def ids_of(words: Sequence[str] | NDArray[Any]) -> NDArray[Any]:
 
 
 def joined_spellings(groups: NDArray[Any]) -> NDArray[Any]:
-    """Group ids, with those that may be one, as P7 and p7 or 7 and 07, in their first spelling.
+    """Group ids, with those that may be one, as P-7 and P_7 or 7 and 07, in their first spelling.
 
     Joining two real groups only costs a little precision. Splitting one would leak its rows.
     """
@@ -140,7 +145,11 @@ class Cells:
         if column in self._as_spelt or column in self._table.categorical:
             return self.words(column)
         if not self._holds_words(column):
-            return self.numbers(column, gaps=True)
+            advice = (
+                "mend the cell, or leave the column out with --drop; --categorical reads it as "
+                "categories"
+            )
+            return self.numbers(column, gaps=True, advice=advice)
         words = self.words(column)
         words[self._gaps(column)] = ""
         self._check_categories(column, words)
@@ -154,7 +163,9 @@ class Cells:
         texts = ("" if np.isnan(cell) else str(cell).removesuffix(".0") for cell in cells)
         return np.array(list(texts), dtype=object)
 
-    def numbers(self, column: int, *, gaps: bool) -> NDArray[np.float64]:
+    def numbers(
+        self, column: int, *, gaps: bool, advice: str = "mend the cell"
+    ) -> NDArray[np.float64]:
         """A column of finite numbers and, if `gaps` are allowed, NaN."""
         cells = self._table.columns[column]
         values = _numbers(cells, self._decimal, self._grouped)
@@ -165,10 +176,6 @@ class Cells:
             values = np.array([_TRUTH.get(cell.casefold(), np.nan) for cell in cells])
         missing = self._gaps(column)
         if (bad := ~np.isfinite(values) & ~missing).any():
-            advice = (
-                "mend the cell, leave the column out with --drop, or read it as categories with "
-                "--categorical"
-            )
             raise self._refusal(column, bad, advice)
         if missing.any() and not gaps:
             raise self._refusal(column, missing, "the model was made for rows without gaps")
@@ -204,8 +211,7 @@ class Cells:
                 f"{title} has {len(distinct):,} different words in {len(filled):,} rows, as an id "
                 f"or free text has; name it with --group (for an id) or --label, {otherwise}"
             )
-        with within(self._table.title(column)):
-            refuse_case_variants(distinct, "category")
+        self._check_case(column, words, "category")
 
     def label_type(self, column: int) -> type | None:
         """`bool` or `int`, if that is what the labels in `column` are written as."""
@@ -219,24 +225,38 @@ class Cells:
             return bool
         return int if all(re.fullmatch(r"[-+]?\d{1,15}", cell) for cell in filled) else None
 
-    def label(self, column: int, *, gaps: bool) -> NDArray[Any]:
-        """A column of finite numbers or, if most cells are words, of words. A gap is NaN or ""."""
-        cells = self._table.columns[column]
-        values = _numbers(cells, self._decimal, self._grouped)
-        missing, bad = np.isnan(values), ~np.isfinite(values)
-        if bad.any() and cells.dtype == object:
-            missing = np.array([cell.casefold() in _MISSING for cell in cells])
-            numeric = sum(bool(_NUMBER_LIKE.fullmatch(cell)) for cell in cells)
-            if 2 * numeric <= np.sum(~missing):
-                values, bad = np.where(missing, "", cells).astype(str), missing
+    def label(self, column: int, *, gaps: bool, words: bool = False) -> NDArray[Any]:
+        """A column of finite numbers or of words, if most cells are or `words` says so.
+
+        A gap is NaN or "".
+        """
+        advice = "mend the cell, or choose another --label; --categorical reads labels as words"
+        values = self.numbers_or_words(column, advice, words=words)
+        missing = is_gap(values)
         if missing.all():
             raise InputError(
                 f"{self._table.title(column)} is empty; --drop it, and choose another --label"
             )
-        if (bad & ~missing).any():
-            raise self._refusal(column, bad & ~missing, "mend the cell, or choose another --label")
         if missing.any() and not gaps:
             raise self._refusal(column, missing, f"fill it in or, {UNLABELLED_ADVICE}")
+        self._check_case(column, values, "class")
+        return values
+
+    def numbers_or_words(self, column: int, advice: str, *, words: bool = False) -> NDArray[Any]:
+        """As `label`, with any gaps. A word among numbers is refused with this `advice`."""
+        if column in self._as_spelt:
+            return self.words(column).astype(str)
+        cells = self._table.columns[column]
+        values = _numbers(cells, self._decimal, self._grouped)
+        if np.isfinite(values).all():
+            return values
+        missing = self._gaps(column)
+        if cells.dtype == object:
+            numeric = sum(bool(_NUMBER_LIKE.fullmatch(cell)) for cell in cells)
+            if words or 2 * numeric <= np.sum(~missing):
+                return np.where(missing, "", cells).astype(str)
+        if (bad := ~np.isfinite(values) & ~missing).any():
+            raise self._refusal(column, bad, advice)
         return values
 
     def ids(self, column: int, role: str) -> NDArray[Any]:
@@ -245,9 +265,17 @@ class Cells:
         bad = cells == "" if cells.dtype == object else ~np.isfinite(cells)
         if bad.any():
             raise self._refusal(column, bad, f"every row needs its {role}")
+        if column in self._as_spelt:
+            return self.words(column).astype(str)
+        self._check_case(column, cells, role)
         if role == "group":
             cells = joined_spellings(cells)
         return ids_of(cells) if cells.dtype == object else cells
+
+    def _check_case(self, column: int, values: NDArray[Any], kind: str) -> None:
+        if column not in self._as_spelt and values.dtype.kind in "OU":
+            with within(self._table.title(column)):
+                refuse_case_variants(dict.fromkeys(values.tolist()), kind)
 
     def _is_worded(self, row: int) -> bool:
         """Whether `row` has a word in some column where the last row has a number."""

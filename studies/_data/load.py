@@ -35,6 +35,7 @@ def load_tasks(
     group: Names = None,
     drop: Names = None,
     features: Names = None,
+    categorical: Names = None,
     skip_unlabelled: bool = False,
     axes: Names = None,
     pairs: Pairs | None = None,
@@ -76,6 +77,9 @@ def load_tasks(
         Columns that are not features.
     features : str, int or list, optional
         The columns or the variable of the features. By default all other columns but ids.
+    categorical : str, int or list, optional
+        Columns of features, labels, tasks or groups to read as categories, exactly as they are
+        spelt, though they look like numbers or like typing slips.
     skip_unlabelled : bool
         Give each task only the rows that have its label. By default a missing label is refused.
     axes : str or list, optional
@@ -134,6 +138,7 @@ def load_tasks(
         group=group,
         drop=drop,
         features=features,
+        categorical=categorical,
         skip_unlabelled=skip_unlabelled,
         axes=axes,
         join=join,
@@ -154,7 +159,7 @@ def load_tasks(
             tasks, origin=f"built-in digits; {tasks.origin}", independent_rows=True
         )
     elif is_frame(path):
-        options.check_apply("data frames", "task", "label", "group", "decimal")
+        options.check_apply("data frames", "task", "label", "group", "categorical", "decimal")
         tasks = tables_tasks({"": frame_table(cast("pd.DataFrame", path))}, options)
     else:
         tasks = files_tasks(_paths(path), options)

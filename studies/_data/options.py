@@ -22,6 +22,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--group": {"metavar": "COL", "help": "Rows with one value are one unit, and never split."},
     "--drop": {"metavar": "COL,...", "help": "Columns that are not features."},
     "--features": {"metavar": "COL,...", "help": "Columns or variable of features."},
+    "--categorical": {
+        "metavar": "COL,...",
+        "help": "Read these columns as categories, exactly as they are spelt.",
+    },
     "--skip-unlabelled": {"is_flag": True, "help": "Leave out rows whose label is missing."},
     "--axes": {"metavar": "A,B,C", "help": "Axes of a 3-D array, as features,rows,classes."},
     "--pairs": {"metavar": "A/B,...", "help": "One-against-one tasks of these classes, or 'all'."},

@@ -25,6 +25,7 @@ class Options:
     group: Names = None
     drop: Names = None
     features: Names = None
+    categorical: Names = None
     skip_unlabelled: bool = False
     axes: Names = None
     join: bool = False

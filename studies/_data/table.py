@@ -59,13 +59,17 @@ class Table:
 
 @dataclasses.dataclass(frozen=True)
 class Roles:
-    """The positions of a table's columns by role, and a note that tells them to the user."""
+    """The positions of a table's columns by role, and a note that tells them to the user.
+
+    The columns in `as_spelt` are categories by the user's word, whatever their role.
+    """
 
     task: int | None
     labels: list[int]
     features: list[int]
     note: str
     group: int | None = None
+    as_spelt: tuple[int, ...] = ()
 
 
 def positions(option: str, given: Names, names: Sequence[str]) -> list[int]:
@@ -111,8 +115,15 @@ def roles(table: Table, options: Options) -> Roles:
         titles = " and ".join(map(table.title, task[:2]))
         raise InputError(f"{titles} cannot both give the task; choose one with --task")
     free = [column for column in free if column not in task and column not in table.aside]
-    ids = [column for column in free if is_id(table.names[column], table.columns[column])]
+    as_spelt = positions("categorical", options.categorical, table.names)
+    ids = [
+        column
+        for column in free
+        if column not in as_spelt and is_id(table.names[column], table.columns[column])
+    ]
     labels, reason = (given["label"], "") if given["label"] else _usual_label(table, free, ids)
+    if not given["features"]:
+        _refuse_unnamed(table, [column for column in free if column not in labels])
     ids = [column for column in ids if column not in labels and not given["features"]]
     features = [
         column
@@ -130,7 +141,23 @@ def roles(table: Table, options: Options) -> Roles:
     notes += [f"tasks: {table.title(column)}" for column in task]
     notes += [f"groups: {table.title(column)}" for column in given["group"]]
     notes += [f"{table.title(column)} looks like an id and is no feature" for column in ids]
-    return Roles(task[0] if task else None, labels, features, "; ".join(notes), *given["group"])
+    return Roles(
+        task=task[0] if task else None,
+        labels=labels,
+        features=features,
+        note="; ".join(notes),
+        group=given["group"][0] if given["group"] else None,
+        as_spelt=tuple(as_spelt),
+    )
+
+
+def _refuse_unnamed(table: Table, columns: list[int]) -> None:
+    """A header that lacks a name may have all its later names above the wrong columns."""
+    if any(table.names) and (unnamed := [column for column in columns if not table.names[column]]):
+        raise InputError(
+            f"{table.title(unnamed[0])} is filled but has no name, so the header may be shifted; "
+            f"give each column its name, or leave this one out with --drop {unnamed[0] + 1}"
+        )
 
 
 def _usual_label(table: Table, free: list[int], ids: list[int]) -> tuple[list[int], str]:

@@ -20,7 +20,7 @@ from .encoding import Encoding
 from .ids import IdColumn
 from .limits import MAX_VALUES, check_sparse, check_values, dense
 from .names import counted
-from .readers.frames import frame_table, is_frame
+from .readers.frames import dates_as_text, frame_table, is_frame
 from .reading import parsed_as
 
 _LARGEST_EXACT_INTEGER = 2**53
@@ -65,7 +65,7 @@ class Tasks:
     y : array of shape (rows,)
         Numbers, kept as float64, or words. Of a task's two labels the larger is the positive class.
     task_ids : array of shape (rows,), optional
-        Numbers or words. Without them there is one task.
+        Numbers, words or dates. Without them there is one task.
     rows : array of shape (rows,), optional
         The source row of each row, from 0. Rows with the same number are one observation.
     groups : array of shape (rows,), optional
@@ -415,13 +415,15 @@ def _features(X: ArrayLike) -> Matrix:
     if not np.isfinite(features).all():
         row, column = np.argwhere(~np.isfinite(features))[0]
         raise InputError(
-            f"X, row {row + 1}, column {column + 1}: {features[row, column]} is not a finite number"
+            f"X, row {row + 1}, column {column + 1}: {features[row, column]} is not a finite "
+            "number; features with gaps must come in a data frame or a table"
         )
     return features
 
 
 def _column(name: str, values: ArrayLike, count: int) -> NDArray[Any]:
     """One number, or one word, for each of `count` rows."""
+    values = dates_as_text(values)
     # NumPy would turn a list of words and a NaN into words alone.
     column = (
         np.array(values, dtype=object) if isinstance(values, list | tuple) else _array(name, values)

@@ -31,10 +31,13 @@ class PartialTasks:
         With a placeholder for each missing label.
     labelled : array of bool
         The rows whose label is known.
+    as_spelt : frozenset of str
+        Of "task" and "group", those whose names the user wants exactly as they are spelt.
     """
 
     tasks: Tasks
     labelled: NDArray[np.bool_]
+    as_spelt: frozenset[str] = frozenset()
 
     @classmethod
     def of(
@@ -65,7 +68,7 @@ class PartialTasks:
 
     def replace(self, **changes: Any) -> "PartialTasks":
         """The same rows, with these fields of the tasks changed."""
-        return PartialTasks(dataclasses.replace(self.tasks, **changes), self.labelled)
+        return dataclasses.replace(self, tasks=dataclasses.replace(self.tasks, **changes))
 
     def noted(self, *notes: str) -> "PartialTasks":
         """With more to tell about the origin."""
@@ -73,7 +76,8 @@ class PartialTasks:
 
     def finished(self) -> Tasks:
         """The labelled rows, with a record of the others."""
-        warn_of_lookalikes(self.tasks.names)
+        if "task" not in self.as_spelt:
+            warn_of_lookalikes(self.tasks.names)
         _refuse_empty_columns(self.tasks)
         if self.labelled.all():
             return self.tasks
@@ -168,11 +172,14 @@ def union(pieces: Mapping[str, PartialTasks], *, origin: str | None = None) -> P
     known["label_name"] = ", ".join(label_names) or None
     label_types = {part.label_type for part in parts.values()}
     known["label_type"] = label_types.pop() if len(label_types) == 1 else None
+    as_spelt = frozenset().union(*(piece.as_spelt for piece in pieces.values()))
     if groups := [part.groups for part in parts.values() if part.groups is not None]:
-        known["groups"] = joined_spellings(np.concatenate(groups))
+        names = np.concatenate(groups)
+        known["groups"] = names if "group" in as_spelt else joined_spellings(names)
     return PartialTasks(
         Tasks(X, y, task_ids, origin=origin, columns=columns, **known),
         np.concatenate([piece.labelled for piece in pieces.values()]),
+        as_spelt,
     )
 
 

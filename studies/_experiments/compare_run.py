@@ -39,7 +39,8 @@ def compare(
 
     In each run all methods get the same split. Their hyper-parameters are chosen by
     cross-validation on its training rows, and a source row that several tasks share is a test row
-    of all of them or of none. So is a group. Scaled tasks are scaled anew on the training rows.
+    of all of them or of none. So is a group. Words and gaps are encoded, and scaled tasks are
+    scaled anew, on the training rows.
 
     Parameters
     ----------

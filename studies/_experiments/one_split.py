@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from mtl_models.internal import GRAM_SCRATCH, Footprint
 from mtl_models.kernels import Kernel, gram_matrices
 
+from .._data.encoding import Encoding
 from .._data.selection import UnitScale
 from .fitting import FittedSvms, MethodFitter, correct, decisions
 from .outcome import ScoreOfS, SplitOutcome
@@ -52,6 +53,7 @@ def score_split(
 ) -> dict[str, SplitOutcome]:
     """The outcome of each method on the split `roles`."""
     tested = [roles[rows] == TEST for rows in sample.members]
+    sample = _encoded_on_training(sample, tested)
     if protocol.rescale:
         sample = _scaled_on_training(sample, tested)
     X = [features[~test] for features, test in zip(sample.features, tested, strict=True)]
@@ -80,6 +82,15 @@ def score_split(
         )
         for method in methods
     }
+
+
+def _encoded_on_training(sample: BinaryTasks, tested: Sequence[NDArray[np.bool_]]) -> BinaryTasks:
+    """The sample with words and gaps as numbers, in an encoding that no test row has shaped."""
+    if sample.columns is None:
+        return sample
+    training = np.vstack([X[~test] for X, test in zip(sample.features, tested, strict=True)])
+    encoding = Encoding.fit(sample.columns, training)
+    return dataclasses.replace(sample, features=tuple(map(encoding, sample.features)), columns=None)
 
 
 def _scaled_on_training(sample: BinaryTasks, tested: Sequence[NDArray[np.bool_]]) -> BinaryTasks:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from .._core.errors import InputError
 from .._data import Tasks
+from .._data.columns import Columns
 
 TEST = -1
 """The role of a test row. A training row's role is the number of the fold that validates on it."""
@@ -38,6 +39,8 @@ class BinaryTasks:
         For each source row, a number that it shares with the rows of the same tasks and labels.
     components : array
         For each source row, a number that it shares with all tasks that common rows link it to.
+    columns : Columns or None
+        What the features are, if they may hold words or gaps.
     """
 
     names: tuple[str, ...]
@@ -46,6 +49,7 @@ class BinaryTasks:
     members: tuple[_Indices, ...]
     strata: _Indices
     components: _Indices
+    columns: Columns | None = None
 
     @classmethod
     def of(cls, tasks: Tasks) -> "BinaryTasks":
@@ -70,7 +74,10 @@ class BinaryTasks:
             strata = np.unique(strata, return_inverse=True)[1]
             linked = components[members[-1]]
             components[np.isin(components, linked)] = linked.min()
-        return cls(names, tuple(features), tuple(labels), tuple(members), strata, components)
+        columns = tasks.columns if tasks._needs_encoding else None
+        return cls(
+            names, tuple(features), tuple(labels), tuple(members), strata, components, columns
+        )
 
 
 def _advice(classes: NDArray[Any]) -> str:

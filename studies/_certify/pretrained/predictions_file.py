@@ -1,7 +1,8 @@
 """Reading a table of predictions, which needs no features, and certifying them."""
 
 import dataclasses
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -9,15 +10,17 @@ from numpy.typing import NDArray
 
 from ..._core.errors import InputError
 from ..._core.progress import progress
-from ..._data.cells import Cells
+from ..._data.cells import Cells, is_gap, is_truth, is_value, joined_spellings, value_of_word
 from ..._data.ids import repeated_ids
-from ..._data.names import LABEL_NAMES, bare, listed, warn_of_lookalikes
+from ..._data.names import LABEL_NAMES, bare, counted, listed, warn_of_lookalikes
 from ..._data.options import Source
 from ..._data.readers.files import files_tables
+from ..._data.readers.tabular import check_case_across
 from ..._data.reading import Options, within
 from ..._data.table import Roles, Table, positions, roles
-from ..._data.tasks import LeftOut
+from ..._data.tasks import LeftOut, _whole
 from ..._data.union import UNLABELLED, part_ids
+from ..coverage import Feature
 from ..plan import Call
 from ..report.result import CertifyResult
 from .predictions import Predictions, certify_columns
@@ -25,10 +28,10 @@ from .predictions import Predictions, certify_columns
 _FLAGS = {"y_pred": "predictions", "against": "against"}
 _TRUTH_NAMES = LABEL_NAMES | {"ytrue", "truth", "groundtruth", "truelabel", "actual", "observed"}
 _READING = {field.name for field in dataclasses.fields(Options)} - {"features", "axes"}
+_MOST_GRADES = 12
+_FEWEST_ROWS_OF_A_GRADE = 3  # a rarer word among numbers is more likely a slip
 
-
-def _missing(values: NDArray[Any]) -> NDArray[np.bool_]:
-    return values == "" if values.dtype.kind == "U" else np.isnan(values)
+_Columns = dict[str, NDArray[Any]]
 
 
 def _label_position(table: Table, options: Options, predicted: Collection[int]) -> int:
@@ -44,42 +47,131 @@ def _label_position(table: Table, options: Options, predicted: Collection[int]) 
     return usual[0] + 1
 
 
-def _table_columns(
-    table: Table, task: Any, named: dict[str, str], options: Options
-) -> tuple[dict[str, NDArray[Any]], Roles]:
-    """The columns that `certify_columns` takes, and which they are."""
-    if len(table.row_numbers) == 0:
-        raise InputError("there are no rows of data")
-    places = {}
-    for role, name in named.items():
-        places[role], *more = positions(_FLAGS[role], name, table.names)
-        if more:
-            raise InputError(f"--{_FLAGS[role]} takes one column")
+def _places(table: Table, named: dict[str, str], options: Options) -> dict[str, list[int]]:
+    """The columns of the predictions, and of any rival's."""
+    places = {role: positions(_FLAGS[role], names, table.names) for role, names in named.items()}
+    for role, columns in places.items():
         for option in ("task", "label", "group", "drop"):
-            if places[role] in positions(option, getattr(options, option), table.names):
-                title = table.title(places[role])
+            if both := set(columns) & set(positions(option, getattr(options, option), table.names)):
+                title = table.title(min(both))
                 raise InputError(f"{title} is in both --{option} and --{_FLAGS[role]}")
-    if options.label is None:
-        label = _label_position(table, options, places.values())
-        options = dataclasses.replace(options, label=label)
-    chosen = roles(table, dataclasses.replace(options, features=list(named.values())))
-    if len(chosen.labels) > 1:
-        raise InputError("--predictions takes one column of labels")
-    cells = Cells(table, [*places.values(), *chosen.labels], options.decimal)
-    columns = {"y_true": cells.label(chosen.labels[0], gaps=options.skip_unlabelled)}
-    labelled = ~_missing(columns["y_true"])
-    for role, place in places.items():
-        columns[role] = cells.label(place, gaps=True)
-        if (gaps := _missing(columns[role]) & labelled).any():
+    return places
+
+
+def _chosen(table: Table, places: dict[str, list[int]], options: Options) -> Roles:
+    """The other roles. The predictions stand in for the features."""
+    predicted = [column for columns in places.values() for column in columns]
+    if options.label is None and len(places["y_pred"]) == 1:
+        options = dataclasses.replace(options, label=_label_position(table, options, predicted))
+    labels = positions("label", options.label, table.names)
+    for role, columns in places.items():
+        if len(columns) != len(labels):
             raise InputError(
-                f"{table.place(gaps.argmax(), place)}: the prediction is missing or NaN. Fill it "
-                "in: to leave out the rows that a model fails on would flatter it"
+                f"--{_FLAGS[role]} names {counted(len(columns), 'column')}, and --label "
+                f"{len(labels)}: give as many of each, in the same order"
             )
-    one_task = np.full(len(labelled), task)
-    columns["tasks"] = one_task if chosen.task is None else cells.ids(chosen.task, "task")
+    features = [table.names[c] if table.names.count(table.names[c]) == 1 else "" for c in predicted]
+    named = [name or column + 1 for name, column in zip(features, predicted, strict=True)]
+    return roles(table, dataclasses.replace(options, features=named))
+
+
+def _holds_grades(cells: NDArray[Any]) -> bool:
+    """Whether a column has a few classes, some of them numbers and some not, as 0, 1, 2 and 3+."""
+    if cells.dtype != object:
+        return False
+    counts = Counter(cell for cell in cells if value_of_word(cell) != "" or cell == "None")
+    words = [count for cell, count in counts.items() if not is_value(cell)]
+    is_mixed = 0 < len(words) < len(counts) <= _MOST_GRADES
+    return is_mixed and min(words) >= _FEWEST_ROWS_OF_A_GRADE
+
+
+def _truth_as_numbers(values: NDArray[Any]) -> NDArray[Any]:
+    if values.dtype.kind != "U" or not is_truth(values):
+        return values
+    return np.where(values == "", np.nan, np.char.lower(values) == "true")
+
+
+def _predicted(
+    cells: Cells, column: int, labels: NDArray[Any], *, classes: bool, flag: str
+) -> NDArray[Any]:
+    """A column of predictions. Those of `classes` are spelt as the `labels` are."""
+    advice = f"mend the cell, or choose another --{flag}"
+    if not classes:
+        return cells.numbers(column, gaps=True, advice=f"{advice}, which must hold numbers here")
+    if labels.dtype.kind != "U":
+        return _truth_as_numbers(cells.numbers_or_words(column, advice))
+    spellings = {value_of_word(label): label for label in np.unique(labels).tolist()}
+    if all(isinstance(value, str) for value in spellings):
+        return cells.numbers_or_words(column, advice)
+    # Some labels are numbers or truth values, which programs write in several ways: 2.0 for 2, or
+    # True or 1 for TRUE.
+    known = set(labels.tolist())
+    spellings[""] = ""
+    words = cells.words(column)
+    return np.array([w if w in known else spellings.get(value_of_word(w), w) for w in words])
+
+
+def _targets(
+    table: Table, places: dict[str, list[int]], chosen: Roles, options: Options, call: Call
+) -> Iterator[_Columns]:
+    """For each column of labels: those, their predictions, and the tasks and groups of the rows."""
+    classes = not call.asked_for & {Feature.AUC, Feature.REGRESSION}
+    graded = [c for c in chosen.labels if classes and _holds_grades(table.columns[c])]
+    numeric = [*chosen.features, *chosen.labels]
+    cells = Cells(table, numeric, options.decimal, chosen.as_spelt)
+    ids = {}
+    if chosen.task is not None:
+        ids["tasks"] = cells.ids(chosen.task, "task")
     if chosen.group is not None:
-        columns["groups"] = cells.ids(chosen.group, "group")
-    return {role: values[labelled] for role, values in columns.items()}, chosen
+        ids["groups"] = cells.ids(chosen.group, "group")
+    for number, label in enumerate(chosen.labels):
+        labels = cells.label(label, gaps=options.skip_unlabelled, words=label in graded)
+        if not classes and call.positive is None:
+            labels = _truth_as_numbers(labels)  # a high score stands for true
+        target = {"y_true": labels, **ids}
+        for role, columns in places.items():
+            column = columns[number]
+            target[role] = _predicted(cells, column, labels, classes=classes, flag=_FLAGS[role])
+            if (gaps := is_gap(target[role]) & ~is_gap(labels)).any():
+                raise InputError(
+                    f"{table.place(gaps.argmax(), column)}: the prediction is missing or NaN. Fill "
+                    "it in: to leave out the rows that a model fails on would flatter it"
+                )
+        yield target
+
+
+def _long_format(
+    table: Table, chosen: Roles, targets: list[_Columns], task: Any, first_row: int
+) -> Iterator[_Columns]:
+    """The labelled rows of each target. Several are a task each, and share their source "rows"."""
+    count = len(table.row_numbers)
+    names = [table.names[column] or str(column + 1) for column in chosen.labels]
+    if len(set(names)) < len(names):
+        raise InputError(f"the label columns need different names, but have {listed(names)}")
+    for name, target in zip(names, targets, strict=True):
+        columns = {"tasks": np.full(count, task)} | target
+        if len(targets) > 1:
+            columns["rows"] = first_row + np.arange(count)
+            if chosen.task is None and task == 0:
+                columns["tasks"] = np.full(count, name)
+            else:
+                columns["tasks"] = np.char.add(_whole(columns["tasks"]).astype(str), f":{name}")
+        labelled = ~is_gap(columns["y_true"])
+        yield {role: values[labelled] for role, values in columns.items()}
+
+
+def _stacked(parts: list[_Columns]) -> _Columns:
+    columns = {}
+    for role in parts[0]:
+        if any(role not in part for part in parts):
+            raise InputError("the tables do not all have the same columns")
+        if len({part[role].dtype.kind == "U" for part in parts}) > 1:
+            raise InputError(
+                "a column has words in one of the tables or targets, and numbers in another; "
+                "write them alike"
+            )
+        columns[role] = np.concatenate([part[role] for part in parts])
+    return columns
 
 
 @progress("Certifying")
@@ -93,8 +185,6 @@ def certify_file(source: Source, call: Call) -> CertifyResult:
     options = Options(**source.options)
     paths = source.path if isinstance(source.path, tuple) else (source.path,)
     tables = files_tables(paths, options)
-    parts = []
-    signs = []
     if against in ("independent", "constant") and not any(
         against in t.names for t in tables.values()
     ):
@@ -103,25 +193,37 @@ def certify_file(source: Source, call: Call) -> CertifyResult:
             f"predictions, and there is none called {against!r}"
         )
     named = {"y_pred": column} | ({} if against is None else {"against": against})
+    parts: list[_Columns] = []
+    signs = []
+    read = []
+    source_rows = 0
     for (name, table), task in zip(tables.items(), part_ids(tables, options.join), strict=True):
         with within(name or paths[0]):
-            part, chosen = _table_columns(table, task, named, options)
+            if len(table.row_numbers) == 0:
+                raise InputError("there are no rows of data")
+            places = _places(table, named, options)
+            chosen = _chosen(table, places, options)
+            targets = list(_targets(table, places, chosen, options, call))
+            parts += _long_format(table, chosen, targets, task, source_rows)
             used = [*chosen.labels, *chosen.features]
             signs += repeated_ids(table, used, task=chosen.task, group=chosen.group)
-        parts.append(part)
-    columns = {}
-    for role in parts[0]:
-        if len({part[role].dtype.kind == "U" for part in parts}) > 1:
-            raise InputError("a column has words in one of the tables, and numbers in another")
-        columns[role] = np.concatenate([part[role] for part in parts])
-    warn_of_lookalikes(np.unique(columns["tasks"]).tolist())
+        read.append((table, dataclasses.replace(chosen, features=[])))
+        source_rows += len(table.row_numbers)
+    check_case_across(read)
+    columns = _stacked(parts)
+    if "rows" in columns:
+        raise InputError("--predictions takes one column: no proof here covers shared rows")
+    if chosen.task not in chosen.as_spelt:
+        warn_of_lookalikes(np.unique(columns["tasks"]).tolist())
+    if "groups" in columns and chosen.group not in chosen.as_spelt:
+        columns["groups"] = joined_spellings(columns["groups"])
     names = ", ".join(path.name for path in paths)
-    skipped = sum(len(table.row_numbers) for table in tables.values()) - len(columns["y_true"])
+    skipped = source_rows * len(chosen.labels) - len(columns["y_true"])
     predictions = Predictions(
         columns,
         rival=f"column {against!r}",
         origin=f"{names}; predictions: column {column!r}; {chosen.note}",
-        label=table.names[chosen.labels[0]] or None,
+        label=", ".join(filter(None, (table.names[label] for label in chosen.labels))) or None,
         left_out=(LeftOut(skipped, UNLABELLED),) if skipped else (),
         signs_of_dependence=signs,
     )

@@ -34,16 +34,18 @@ _SUFFIXES = {
     "mat": (".mat",),
 }
 _FORMATS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes}
+_OF_TABLES = ("task", "label", "group", "categorical")
 _OPTIONS = {
-    "text": ("task", "label", "group", "header", "skip", "separator", "decimal", "encoding"),
-    "xlsx": ("task", "label", "group", "header", "skip", "sheet", "decimal"),
-    "parquet": ("task", "label", "group", "decimal"),
-    "arff": ("task", "label", "group", "encoding"),
+    "text": (*_OF_TABLES, "header", "skip", "separator", "decimal", "encoding"),
+    "xlsx": (*_OF_TABLES, "header", "skip", "sheet", "decimal"),
+    "parquet": (*_OF_TABLES, "decimal"),
+    "arff": (*_OF_TABLES, "encoding"),
     "libsvm": ("encoding",),
     "npz": ("task", "label", "group", "axes"),
     "mat": ("task", "label", "group", "axes"),
 }
-_FOREIGN = (".pkl", ".pickle", ".joblib", ".pt", ".json", ".zip", ".rds", ".rdata")
+_FOREIGN = (".pkl", ".pickle", ".joblib", ".pt", ".zip", ".rds", ".rdata")
+_JSON = (".json", ".jsonl", ".ndjson")
 _NOT_DATA = re.compile(r"(readme|licen[cs]e|index|_success)(\.txt)?", re.IGNORECASE)
 
 
@@ -175,9 +177,10 @@ class _Content:
 
 def _read(file: Path, options: Options) -> _Content:
     suffix = _unpacked_name(file).suffix.lower()
-    if options.format is None and suffix in _FOREIGN:
+    if options.format is None and suffix in _FOREIGN + _JSON:
+        foreign = "JSON" if suffix in _JSON else suffix
         raise InputError(
-            f"{suffix} files are not read; save the data as one of {', '.join(_SUFFIXES)}, "
+            f"{foreign} files are not read; save the data as one of {', '.join(_SUFFIXES)}, "
             "or pass a data frame to studies.load_tasks"
         )
     kind = options.format or _FORMATS.get(suffix, "text")

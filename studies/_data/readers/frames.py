@@ -1,5 +1,6 @@
 """Tables that come as data frames: those of pandas, Parquet files and the built-in digits."""
 
+import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -61,7 +62,12 @@ def frame_table(frame: "pd.DataFrame") -> Table:
     row_names = [i for i, name in enumerate(names) if name == "Unnamed: 0"]
     aside = frozenset([*row_names, *range(frame.shape[1], len(names))])
     notes = tuple(f"column {i + 1} holds row names" for i in row_names)
-    categorical = frozenset(i for i, kind in enumerate(frame.dtypes) if kind.name == "category")
+    # Values that hardly repeat are no categories, whatever their dtype.
+    categorical = frozenset(
+        i
+        for i, kind in enumerate(frame.dtypes)
+        if kind.name == "category" and 2 * frame.iloc[:, i].nunique() <= len(frame)
+    )
     return Table(names, columns, range(1, len(frame) + 1), aside, notes, categorical)
 
 
@@ -70,4 +76,23 @@ def _cells(series: "pd.Series[Any]") -> NDArray[Any]:
     if values.dtype.kind in "biuf":
         return values
     pairs = zip(series, series.isna(), strict=True)
-    return np.array(["" if missing else str(cell).strip() for cell, missing in pairs], dtype=object)
+    return np.array(["" if missing else _text(cell) for cell, missing in pairs], dtype=object)
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, datetime.datetime):
+        return str(cell).removesuffix(" 00:00:00")
+    return str(cell).strip()
+
+
+def dates_as_text(ids: Any) -> Any:
+    """Ids that are dates, spelt as in a table. Any other ids stay as they are."""
+    values = np.asarray(ids, dtype=object if isinstance(ids, list | tuple) else None)
+    if not values.size or not isinstance(values.flat[0], datetime.date | np.datetime64):
+        return ids
+    import pandas as pd
+
+    dates = pd.Series(values.ravel())
+    if dates.isna().any():
+        raise InputError(f"row {dates.isna().argmax() + 1} of the ids has no date")
+    return _cells(dates).astype(str).reshape(values.shape)

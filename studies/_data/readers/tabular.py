@@ -1,17 +1,17 @@
 """From one or several tables to `Tasks`."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from ..._core.errors import InputError
-from ..cells import Cells
+from ..cells import Cells, is_value
 from ..columns import raw_rows
 from ..ids import id_columns
 from ..limits import check_values
-from ..names import listed
+from ..names import listed, refuse_case_variants
 from ..reading import Options, within
 from ..table import Roles, Table, roles
 from ..tasks import Tasks
@@ -26,6 +26,7 @@ def tables_tasks(tables: Mapping[str, Table], options: Options) -> Tasks:
 def tables_piece(tables: Mapping[str, Table], options: Options) -> PartialTasks:
     """As `tables_tasks`, but rows without a label are still there."""
     pieces = {}
+    chosen_in = {}
     first: tuple[str, Table, Roles] | None = None
     for (name, table), task in zip(tables.items(), part_ids(tables, options.join), strict=True):
         with within(name if len(tables) > 1 else None):
@@ -33,7 +34,31 @@ def tables_piece(tables: Mapping[str, Table], options: Options) -> PartialTasks:
             first = first or (name, table, chosen)
             chosen = _aligned(table, chosen, *first, named=options.label is not None)
             pieces[name] = _table_piece(table, chosen, task, options)
+        chosen_in[name] = chosen
+    if len(tables) > 1:
+        check_case_across([(tables[name], chosen) for name, chosen in chosen_in.items()])
     return union(pieces)
+
+
+def check_case_across(tables: Iterable[tuple[Table, Roles]]) -> None:
+    """Refuse a word that one table spells in another case than another table does."""
+    words: dict[tuple[str, int], list[str]] = {}
+    for table, chosen in tables:
+        kinds: dict[str, Sequence[int | None]] = {
+            "category": chosen.features,
+            "class": chosen.labels,
+            "task": [chosen.task],
+            "group": [chosen.group],
+        }
+        for kind, columns in kinds.items():
+            for number, column in enumerate(columns):
+                if column is None or column in chosen.as_spelt:
+                    continue
+                cells = dict.fromkeys(table.columns[column].tolist())
+                worded = (cell for cell in cells if isinstance(cell, str) and not is_value(cell))
+                words.setdefault((kind, number), []).extend(worded)
+    for (kind, _), spellings in words.items():
+        refuse_case_variants(spellings, kind)
 
 
 def _aligned(
@@ -68,7 +93,7 @@ def _table_piece(table: Table, chosen: Roles, task: Any, options: Options) -> Pa
     if count == 0:
         raise InputError("there are no rows of data")
     check_values(count * len(chosen.labels), len(chosen.features))
-    cells = Cells(table, chosen.features + chosen.labels, options.decimal)
+    cells = Cells(table, chosen.features + chosen.labels, options.decimal, chosen.as_spelt)
     X, columns = raw_rows(table, chosen.features, cells)
     ids = np.full(count, task) if chosen.task is None else cells.ids(chosen.task, "task")
     groups = None if chosen.group is None else cells.ids(chosen.group, "group")
@@ -87,6 +112,9 @@ def _table_piece(table: Table, chosen: Roles, task: Any, options: Options) -> Pa
         )
         for column, y in zip(chosen.labels, labels, strict=True)
     ]
+    id_roles = {"task": chosen.task, "group": chosen.group}
+    as_spelt = frozenset(role for role, column in id_roles.items() if column in chosen.as_spelt)
+    pieces = [dataclasses.replace(piece, as_spelt=as_spelt) for piece in pieces]
     if len(pieces) == 1:
         return pieces[0]
     names = [table.names[column] or str(column + 1) for column in chosen.labels]

@@ -150,11 +150,11 @@ def test_rows_that_lose_a_class_warn():
 def test_pairs_within_tasks():
     vowels = ["ax", "aX", "ax", "aX", "iy", "iy"]
     frame = pd.DataFrame({"speaker": list("aaaaaabbbbbbc"), "f": 1, "y": [*vowels * 2, "ax"]})
-    tasks = load_tasks(frame, task="speaker", pairs="ax/aX")
+    tasks = load_tasks(frame, task="speaker", pairs="ax/aX", categorical="y")
     assert (tasks.names, tasks.sizes) == (("a:ax/aX", "b:ax/aX"), (4, 4))
     assert tasks.rows.tolist() == [0, 1, 2, 3, 6, 7, 8, 9]
     assert [(part.rows, part.by_label) for part in tasks.left_out] == [(4, False), (1, True)]
-    assert len(load_tasks(frame, task="speaker", pairs="all").names) == 6
+    assert len(load_tasks(frame, task="speaker", pairs="all", categorical="y").names) == 6
     with pytest.raises(InputError, match="no task has both classes"):
         load_tasks(FRAME, pairs="all", task="u")
 

@@ -66,7 +66,7 @@ def test_a_task_without_any_label_is_named(write):
 
 def test_only_gaps_in_labels_are_passed_over(write):
     for old, new, message in [
-        ("0.4", "", "row 3, column 'a': the value is missing"),
+        ("0.4", "x", "row 3, column 'a': 'x' is not a number"),
         ("7,1,1", "7,1,x", "row 5, column 't2': 'x' is not a number"),
         ("7,1,1", "7,1,inf", "row 5, column 't2': 'inf' is not a finite"),
     ]:

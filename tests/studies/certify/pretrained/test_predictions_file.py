@@ -19,11 +19,13 @@ SCORES = Y + 0.6 * RNG.normal(size=600)
 GUESS, TASKS = 1 * (SCORES > 0.5), np.repeat(["a", "b", "c"], [100, 200, 300])
 
 
-def test_a_task_that_is_spelt_in_two_ways_warns(tmp_path):
+def test_a_task_that_is_spelt_in_two_ways_is_refused(tmp_path):
     sites = np.where(np.arange(600) == 0, "A", TASKS)
     pd.DataFrame({"site": sites, "label": Y, "new": GUESS}).to_csv(tmp_path / "p.csv", index=False)
-    with pytest.warns(UserWarning, match="may be one task"):
+    with pytest.raises(studies.InputError, match=r"may be one task.*--categorical"):
         certify_file(Source(tmp_path / "p.csv", {"task": "site"}), Call(predictions="new"))
+    source = Source(tmp_path / "p.csv", {"task": "site", "categorical": "site"})
+    assert certify_file(source, Call(predictions="new")).tasks == ("A", "a", "b", "c")
 
 
 def test_a_file_of_words_needs_no_features(tmp_path):

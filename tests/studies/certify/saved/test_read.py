@@ -96,7 +96,7 @@ def content():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "format 2, which needs a later release"),
+        ({"format": 3}, "format 3, which needs a later release"),
         ({"format": None}, "not a model of mtlbounds"),
         ({"0/0/coef": None}, "damaged: the array '0/0/coef' is missing"),
         ({"0/span": None}, "'0/span' is missing"),

@@ -51,7 +51,6 @@ def test_arff_weights_and_quoted_marks(write, assert_clean):
     ("old", "new", "message"),
     [
         ("1.25,2", "1.25", "line 9 has 3 values for 4"),
-        ("1.25,2", "1.25,", "row 2, column 'height': the value is missing"),
         ("2,no", "2,'no", "line 9: a quotation mark"),
         ("2,no", "2,maybe", "maybe.*line 9"),
         ("1 1200.5", "1", "line 10: a sparse row"),
@@ -66,7 +65,8 @@ def test_arff_faults_name_the_line(old, new, message, write):
 def test_arff_with_words_and_sparse_rows(write, assert_clean):
     assert_clean(load_tasks(write(ARFF, "lakes.arff")))
     assert load_tasks(write(ARFF.replace("-3", "1.5"), "lakes.arff")).X[0, 1] == 1.5
-    with pytest.raises(InputError, match="row 2, column 'the width': the value is missing"):
-        load_tasks(write(ARFF.replace("1.25", "?"), "lakes.arff"))
+    for gap in ("?,2", ",2"):
+        tasks = load_tasks(write(ARFF.replace("1.25,2", gap), "lakes.arff"))
+        assert "gaps in 'the width'" in tasks.describe()
     with pytest.raises(InputError, match="line 9"):
         load_tasks(write(ARFF.replace("1.25,2", "5%"), "lakes.arff"))

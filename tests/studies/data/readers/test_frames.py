@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -27,5 +28,5 @@ def test_data_frames(rows, assert_clean):
     for form in (frame, frame.convert_dtypes(), frame.set_index("task"), frame.astype("category")):
         assert_clean(load_tasks(form))
     frame.loc[1, "width"] = None
-    with pytest.raises(InputError, match="row 2, column 'width': the value is missing"):
-        load_tasks(frame)
+    for form in (frame, frame.convert_dtypes()):
+        np.testing.assert_array_equal(load_tasks(form).X[:, 0], [0.5, np.nan, 1200.5, 0.125])

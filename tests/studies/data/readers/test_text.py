@@ -66,10 +66,12 @@ def test_a_table_as_people_save_it(form, write, assert_clean):
         (GERMAN.replace("1200,5", "1.200,5"), "--decimal", {"decimal": ","}),
         ("id,size,size,kind\n" + CLEAN, "see --header and --skip", {"skip": 1}),
         (CLEAN.replace(",", ":"), "--separator", {"separator": ":"}),
-        (CLEAN.replace("task", "lake"), "'lake'.*--task", {"task": "Lake"}),
         (CLEAN.replace("width", "class"), "--label", {"label": 4}),
-        ("\n".join(LINES[1:]), "column 1.*--task", {"task": 1}),
-        (CLEAN.replace("\n", ",note\n"), "--drop", {"drop": "note"}),
+        (
+            CLEAN.replace("\n", ",7\n").replace("label,7", "label,"),
+            "no name.*--drop 5",
+            {"drop": 5},
+        ),
     ],
 )
 def test_the_message_names_the_option_that_settles_it(
@@ -83,11 +85,8 @@ def test_the_message_names_the_option_that_settles_it(
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("1.25", "", "row 3, column 'width': the value is missing"),
-        ("1.25", "NaN", "row 3, column 'width': the value is missing .'NaN'"),
         ("1.25", "1e999", "row 3, column 'width': '1e999' is not a finite"),
         ("1.25", "1_2", "row 3, column 'width': '1_2' is not a number"),
-        ("0.5,-3", "NA,NA", "row 2, column 'width'"),
         ("0.5,-3", "tall,thin", "row 2, column 'width': 'tall'"),
         ("2,no", "2,?", "row 3, column 'label': the value is missing"),
         ("2,no", "2", "row 3 has 3 fields"),
@@ -99,9 +98,7 @@ def test_the_message_names_the_option_that_settles_it(
         (CLEAN, "", "no rows"),
         (CLEAN, "a\n1\n2\n", "single field"),
         (CLEAN, "tall,a\n1,b\n2,a\n3,b\n", "row 1, column 1: 'tall'"),
-        (CLEAN, ",,a\n1,2,b\n2,3,a\n3,4,b\n", "row 1, column 1: the value is missing"),
         (CLEAN, "a,y\n1,2\n3,tall\n5,6\n", "row 3, column 'y': 'tall'"),
-        (CLEAN, "1,,a\n2,3,b\n4,5,a\n", "row 1, column 2"),
         (CLEAN, "a;y\n1,234;0\n2,500;1\n", "--decimal"),
         (CLEAN, "x,y,z,kind\n1,2,3,0\n4,5,6,1\n", "could be column 'y' or column 'kind'"),
         (CLEAN, "1,2,0\n4,5,0\n6,7,0\n", "only one value"),
@@ -110,6 +107,13 @@ def test_the_message_names_the_option_that_settles_it(
 def test_faults_are_refused_in_place(old, new, message, write):
     with pytest.raises(InputError, match=message):
         load_tasks(write(CLEAN.replace(old, new, 1)))
+
+
+@pytest.mark.parametrize("first", [",,a", "1,,a", "NA,NA,a", "?,1,a"])
+def test_a_first_row_with_gaps_is_data(first, write):
+    tasks = load_tasks(write(f"{first}\n1,2,b\n2,3,a\n3,4,b\n"))
+    assert (tasks.y.tolist(), tasks.feature_names) == (list("abab"), None)
+    assert np.isnan(tasks.X).any(axis=1).tolist() == [True, False, False, False]
 
 
 @pytest.mark.parametrize("header", ["0,1,2", "400,410,kind"])
@@ -136,7 +140,7 @@ def test_task_ids_sort_as_numbers_but_never_merge(write):
 
 
 @pytest.mark.parametrize(
-    "other", ["North sea", "north sea.", "\uff4eorth sea", "north  sea", "north_sea", "nörth sea"]
+    "other", ["north sea.", "\uff4eorth sea", "north  sea", "north_sea", "nörth sea"]
 )
 def test_names_that_may_be_one_task_warn_and_stay_apart(other, write):
     path = write(f"task,a,y\nnorth sea,1,0\n{other},2,1\nsouth,3,0\n")
@@ -170,9 +174,9 @@ def test_a_row_counter_is_no_feature(write):
 
 
 def test_two_spellings_of_a_group_are_one_group(write):
-    rows = "".join(f"{who},1,0\n" for who in ("P7", "p7", "8", "08", "P9"))
+    rows = "".join(f"{who},1,0\n" for who in ("P 7", "P_7", "8", "08", "P9"))
     tasks = load_tasks(write("who,a,y\n" + rows), group="who")
-    assert tasks.groups.tolist() == ["P7", "P7", "8", "8", "P9"]
+    assert tasks.groups.tolist() == ["P 7", "P 7", "8", "8", "P9"]
 
 
 def test_several_targets_are_tasks_on_shared_rows(write):
@@ -242,7 +246,7 @@ def test_any_text_ends_in_tasks_or_an_input_error(scratch, grid, separator, opti
     except InputError as error:
         assert str(error).startswith(str(scratch))
     else:
-        assert np.isfinite(tasks.X).all()
+        assert np.isfinite(tasks._encoded().X).all()
 
 
 @given(row=st.integers(0, 4), column=st.integers(0, 2), cell=CELLS, header=st.booleans())
