@@ -18,6 +18,8 @@ class Feature(StrEnum):
     MANY_CLASSES = "more than two classes to a task"
     CLASS_WEIGHTS = "class weights"
     BY_CLASS = "a risk that weighs the classes equally"
+    SHARED_ROWS = "tasks that train on the same rows or groups"
+    OMITTED_TASKS = "a mean over only some of the tasks"
     # The further claims.
     PER_TASK = "a bound on each task (--per-task)"
     GAIN = "a gain over a rival (--against)"
@@ -31,6 +33,20 @@ class Feature(StrEnum):
     CHOSEN_FAMILIES = "a choice of families (--methods)"
 
 
+# Those by which a family of certificates applies or not.
+OF_ROWS_AND_RISK = frozenset(
+    {
+        Feature.CLASSES,
+        Feature.REGRESSION,
+        Feature.AUC,
+        Feature.GROUPS,
+        Feature.MANY_CLASSES,
+        Feature.CLASS_WEIGHTS,
+        Feature.BY_CLASS,
+        Feature.SHARED_ROWS,
+        Feature.OMITTED_TASKS,
+    }
+)
 ANY_MODEL = frozenset(
     {Feature.KERNEL_MODEL, Feature.LINEAR_MODEL, Feature.OTHER_MODEL, Feature.CLASS_WEIGHTS}
 )

@@ -11,11 +11,12 @@ from .._core.errors import InputError
 from .._data import Tasks
 from .._data.cuts import DEALT
 from . import risks
-from .coverage import Feature, Step, first_uncovered, refuse_uncovered
+from .coverage import OF_ROWS_AND_RISK, Feature, Step, first_uncovered, refuse_uncovered
 from .records import Assumption
 from .risks.base import Risk
 from .risks.regression import RegressionRisk, check_range
 from .rows.sampling import members, sampling_assumptions
+from .rows.sharing import pairs_share_whole_classes
 
 HOLDOUT = 0.3  # the default share of rows that is held out and scored
 SET_ASIDE = 0.1  # the default share of the other rows that fits the preprocessing
@@ -58,6 +59,15 @@ _RECORDED = (
     "new_tasks",
     "independent_rows",
     "positive",
+)
+_ASK_FOR_TRAINING_BOUNDS = (
+    "Each task trains on all its training rows, which other tasks share, so only the held-out rows "
+    "give a bound. To get one from the training rows, name it, as in --methods "
+    "holdout,rademacher. Each row then goes to one task only."
+)
+_GROUPS_BY_CLASS = (
+    "no proof here covers groups that were chosen by class, since a group can hold several "
+    "classes: certify all the groups, or a random choice of them with --rows"
 )
 _INSTEAD_OF_SETTING_ASIDE = {
     "the encoding": "features without words or gaps",
@@ -157,6 +167,8 @@ class ModelTraits:
         What is bounded if no risk is named.
     fitted_aside : tuple of str
         What must be fitted on rows set aside before it is trained.
+    opened : bool
+        Whether the proofs know its insides, so that its training rows can give a bound.
     takes_tasks : bool
         Whether one fit learns all tasks.
     why_no_new_task : str or None
@@ -168,6 +180,7 @@ class ModelTraits:
     usual_risk: str
     fitted_aside: tuple[str, ...] = ()
     gives_scores: bool = True
+    opened: bool = True
     takes_tasks: bool = True
     why_no_new_task: str | None = None
 
@@ -185,7 +198,7 @@ class Steps(NamedTuple):
 
     protocols: Sequence[Step]
     tuners: Sequence[Step]
-    families: Sequence[str]
+    families: Sequence[Step]
 
 
 class _Share(NamedTuple):
@@ -229,6 +242,13 @@ class Plan:
     tuner : str
     any_kind : bool
         Whether the tuner may also choose the kind of model.
+    independent_tasks : bool
+        Whether the call asks for a proof that needs them. Shared rows are then dealt among the
+        tasks, and a task that is too small is left out altogether.
+    shares_units : bool
+        Whether tasks that share rows or groups are split once, and train on all of the others.
+    training_bounds : bool
+        Whether the training rows may give a bound too. Otherwise they may fit the preprocessing.
     fitted_aside : tuple of str
         What is fitted on rows set aside. If there is nothing, no row is set aside.
     assumptions : tuple of Assumption
@@ -243,6 +263,9 @@ class Plan:
     models: int
     tuner: str = "none"
     any_kind: bool = False
+    independent_tasks: bool = False
+    shares_units: bool = False
+    training_bounds: bool = False
     fitted_aside: tuple[str, ...] = ()
     assumptions: tuple[Assumption, ...] = ()
     recorded: dict[str, Any] = field(default_factory=dict)
@@ -251,7 +274,8 @@ class Plan:
 def plan_training(tasks: Tasks, call: Call, models: Sequence[ModelTraits], steps: Steps) -> Plan:
     """The plan for `models`, which are one model or the settings of a grid."""
     by_class = call.fixed_class_counts or tasks.fixed_class_counts
-    families = chosen_families(call.methods, steps.families)
+    all_families = tuple(family.name for family in steps.families)
+    families = chosen_families(call.methods, all_families)
     protocol = _named("protocol", call.protocol, steps.protocols)
     tuner = _named("tune", call.tuning, steps.tuners)
     if Feature.REGRESSION in models[0].features and tasks.y.dtype.kind == "U":
@@ -263,7 +287,7 @@ def plan_training(tasks: Tasks, call: Call, models: Sequence[ModelTraits], steps
 
     model_features = [model.features for model in models]
     features = risk.features.union(*model_features, _features_of_call(tasks, call, risk))
-    if families != tuple(steps.families):
+    if families != all_families:
         features |= {Feature.CHOSEN_FAMILIES}
     chosen = [("--protocol", protocol, steps.protocols), ("--tune", tuner, steps.tuners)]
     if protocol.name == "holdout" and not call.holdout:
@@ -271,15 +295,28 @@ def plan_training(tasks: Tasks, call: Call, models: Sequence[ModelTraits], steps
     for option, step, others in chosen:
         refuse_uncovered(features, option, step, others)
 
+    named_families = [step for step in steps.families if call.methods and step.name in families]
+    asked_steps = [*(step for _, step, _ in chosen), *named_families]
+    independent_tasks = any(Feature.SHARED_ROWS not in step.covers for step in asked_steps)
+    shares_units = (
+        tasks._shares_units and not independent_tasks and _drawn_together(tasks, by_class)
+    )
+    training_bounds = models[0].opened and _training_rows_may_bound(features, steps.families)
+
     with_groups = features | {Feature.GROUPS}
     takes_groups = all(first_uncovered(with_groups, step) is None for _, step, _ in chosen)
     assumptions = sampling_assumptions(
         tasks,
         members(tasks),
         risk.by_class,
-        takes_groups=takes_groups and not risk.by_class,
+        takes_groups=takes_groups and not by_class,
         independent_rows=call.independent_rows,
+        training_rows_choose=tasks.paired
+        and not (independent_tasks or tasks._shares_units or call.new_tasks),
     )
+    if shares_units and training_bounds:
+        assumptions.append(Assumption("enforced", _ASK_FOR_TRAINING_BOUNDS))
+    training_bounds = training_bounds and not shares_units
     has_rows_for_any_kind = protocol.name != "holdout" or bool(call.holdout and call.set_aside)
     any_kind = (
         call.names_no_setting
@@ -291,7 +328,7 @@ def plan_training(tasks: Tasks, call: Call, models: Sequence[ModelTraits], steps
         call,
         scale=call.scaling,
         tune=tuner.name,
-        methods=families,
+        methods=None if call.methods is None else families,
         fixed_class_counts=by_class,
         per_task=bool(call.per_task),
         y_range=None if call.y_range is None else call.label_range,
@@ -303,7 +340,10 @@ def plan_training(tasks: Tasks, call: Call, models: Sequence[ModelTraits], steps
         models=len(models) * call.choices,
         tuner=tuner.name,
         any_kind=any_kind,
-        fitted_aside=_fitted_aside(call, [] if any_kind else models),
+        independent_tasks=independent_tasks,
+        shares_units=shares_units,
+        training_bounds=training_bounds,
+        fitted_aside=_fitted_aside(call, [] if any_kind else models) if training_bounds else (),
         assumptions=tuple(assumptions),
         recorded={name: getattr(recorded, name) for name in _RECORDED},
     )
@@ -321,8 +361,8 @@ def plan_predictions(call: Call, *, grouped: bool) -> Plan:
     risk = _risk(call, usual, call.fixed_class_counts)
     if call.positive is not None and not risk.on_pairs:
         raise InputError("positive (--positive) says what a high score means: it is for --risk auc")
-    if grouped and risk.by_class:
-        raise InputError(_GROUPS_AND_CLASSES)
+    if grouped and call.fixed_class_counts:
+        raise InputError(_GROUPS_BY_CLASS)
     label_range = call.label_range
     recorded = {
         "risk": risk.name,
@@ -435,12 +475,6 @@ def _refuse_labels(tasks: Tasks, risk: Risk) -> None:
         )
 
 
-_GROUPS_AND_CLASSES = (
-    "no proof here covers groups together with the balanced error, the AUC or fixed class counts, "
-    "since a group ties the classes together: certify the risk error"
-)
-
-
 def _conflicts(tasks: Tasks, call: Call, risk: Risk, model: ModelTraits) -> Iterator[str]:
     """Why options that are each sound do not go together, or with this model."""
     if tasks.scaled:
@@ -450,8 +484,8 @@ def _conflicts(tasks: Tasks, call: Call, risk: Risk, model: ModelTraits) -> Iter
         )
     if risk.on_pairs and not model.gives_scores:
         yield f"the AUC needs scores, and {model.name} has no decision_function or predict_proba"
-    if risk.by_class and tasks.groups is not None:
-        yield _GROUPS_AND_CLASSES
+    if tasks.groups is not None and (call.fixed_class_counts or tasks.fixed_class_counts):
+        yield _GROUPS_BY_CLASS
     if call.kappa is not None and Feature.LINEAR_MODEL not in model.features:
         yield "kappa (--kappa) is for the linear models, as no other clips its rows"
     if call.grid and call.tuning != "none":
@@ -497,6 +531,24 @@ def _features_of_call(tasks: Tasks, call: Call, risk: Risk) -> set[Feature]:
         Feature.CHOSEN_SHARES: not usual_shares,
     }
     return {feature for feature, is_so in holds.items() if is_so}
+
+
+def _drawn_together(tasks: Tasks, fixed_class_counts: bool) -> bool:
+    """Whether the tasks share their rows as they were drawn, and none has chosen among them."""
+    if tasks.paired:
+        return pairs_share_whole_classes(tasks)
+    return not fixed_class_counts
+
+
+def _training_rows_may_bound(features: frozenset[Feature], families: Sequence[Step]) -> bool:
+    """Whether a family other than the hold-out covers the risk and the rows.
+
+    The number of classes is left aside. The plan knows it from all labels, and the scored ones
+    must not decide which rows train.
+    """
+    relevant = (features & OF_ROWS_AND_RISK) - {Feature.MANY_CLASSES}
+    others = (family for family in families if family.name != "holdout")
+    return any(first_uncovered(relevant, family) is None for family in others)
 
 
 def _fitted_aside(call: Call, models: Sequence[ModelTraits]) -> tuple[str, ...]:

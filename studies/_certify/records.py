@@ -70,7 +70,8 @@ class Skipped:
 class TaskBound:
     """A proved upper bound on the risk of one task, and the risk `measured` on its scored rows.
 
-    It is `informative` if it is below the task's own `baseline`.
+    It is `informative` if it is below the task's own `baseline`. `rows` counts the scored rows,
+    and `gain` is the rival's measured risk on them less the model's.
     """
 
     task: str
@@ -78,6 +79,8 @@ class TaskBound:
     measured: float | None = None
     baseline: float | None = None
     informative: bool | None = None
+    rows: int | None = None
+    gain: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,14 +95,16 @@ class ClassBound:
 
 @dataclass(frozen=True, kw_only=True)
 class Gain:
-    """The risk of a rival less that of the model: as measured, and a proved lower limit.
+    """The risk of a rival less that of the model: as measured, and between two proved limits.
 
-    A negative limit shows no gain, and does not show that the rival is better.
+    A `lower` limit above 0 shows a gain, and an `upper` one below 0 that the rival is better. The
+    results of version 0.2 have no upper limit.
     """
 
     against: str
     measured: float
     lower: float
+    upper: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

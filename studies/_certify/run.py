@@ -29,7 +29,7 @@ from .learners.base import Learner
 from .learners.choice import grid_of_call, model_text
 from .plan import HOLDOUT, SET_ASIDE, Call, Plan, Steps, plan_training
 from .pretrained.predictions import certify_columns, predictions_on
-from .proofs import families
+from .proofs import family
 from .proofs.prove import least_bound, prove
 from .records import GridSetting
 from .report.build import call_text, report
@@ -150,7 +150,7 @@ def certify(
     # Plan: fill in the defaults, and refuse what no proof covers.
     choice = grid_of_call(tasks, call)
     learners = choice.learners
-    steps = Steps(protocols.every(), tuners.every(), families.NAMES)
+    steps = Steps(protocols.every(), tuners.every(), family.every())
     plan = plan_training(tasks, call, [learner.traits for learner in learners], steps)
 
     # A grid keeps only each setting's bound, and fits the best again, to save the memory of the

@@ -17,6 +17,7 @@ _SCOPE = (
     Variable("nu", r"\nu", "Lagrange multiplier"),
     Variable("S", "S", "sum of the strata's maxima", **_REAL),
     Variable("u", "u", "candidate for the limit", 0, 1, "[]"),
+    Variable("eps", r"\varepsilon", "weight beyond that of equal units", 0, 1, "()"),
     Variable("log_E", "L", "logarithm of the capital", **_REAL),
     Variable("G", "G", "number of claims that share delta", 1),
     DELTA,
@@ -29,6 +30,7 @@ _MEAN = (
 _ERRORS = "The losses are independent, and 0 or 1."
 _BOUNDED = "The losses are independent, and lie in $[0, 1]$."
 _ROOT = proved("u", "log_E >= log(G/delta)"), proved("1", "log_E < log(G/delta)")
+_EQUAL_PART = "(1 - eps)*min(1, max(beta_inv((1 - eps)*delta/G, k + 1, m - k), (k + 1)/m))"
 _ANY_U = "$u$ may depend on the losses; the best is the least that meets the condition."
 
 
@@ -50,6 +52,34 @@ def _limit(
 
 
 CLAIMS = (
+    _limit(
+        "holdout_bet",
+        "hold-out bet",
+        "Mean of losses in [0, 1] on strata that may share units, by one bet",
+        _ROOT,
+        r"The losses lie in $[0, 1]$. Stratum $s$ has $n_s$ independent units and the share "
+        r"$\pi_s$ of the weight. The strata fall into independent sets of at most $d$.",
+        r"$\mathrm{e}^{L}$ is at most the mean, over stakes $\lambda$ that no loss has chosen, of "
+        r"$\prod_s \bigl[ \mathrm{e}^{n_s b_s - \lambda d \pi_s} \prod_{i \in s} \bigl( 1 + b_s "
+        r"\frac{u - \ell_i}{1 - u} \bigr) \bigr]^{1/d}$, where "
+        r"$b_s = \min(\lambda d \pi_s / n_s, 0.9)$.",
+        r"Each stake is $\lambda = \min(c \sqrt{(1 - u)/u}, \Lambda)$. If $d > 1$, no $n_s$ has "
+        r"chosen $c$ or $\Lambda$.",
+        note=_ANY_U,
+    ),
+    _limit(
+        "holdout_mixed",
+        "binomial and bet",
+        "Error on nearly equal strata, by the binomial tail and a bet on the rest",
+        (
+            proved(f"{_EQUAL_PART} + eps*u", "k <= m and log_E >= log(G/(eps*delta))"),
+            proved(f"{_EQUAL_PART} + eps", "k <= m and log_E < log(G/(eps*delta))"),
+        ),
+        _ERRORS,
+        r"$k$ of the $m$ losses are 1, and $\varepsilon = 1 - m \min_i v_i$.",
+        r"$L$ is as in the hold-out bet, for the weights $(v_i - \min_j v_j)/\varepsilon$.",
+        note=_ANY_U,
+    ),
     _limit(
         "holdout_weighted",
         "weighted binomial",

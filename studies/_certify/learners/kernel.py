@@ -27,7 +27,7 @@ from ..coverage import Feature
 from ..plan import ModelTraits
 from ..predictor import CertifiedModel
 from ..proofs.evidence import Evidence, Fitted, LiClass, Missing, Prior, present
-from ..proofs.family import training_rows_count
+from ..proofs.family import training_bounds_apply
 from ..rows.scored import Array, Index, Rows
 from ..rows.task_rows import TaskRows, by_task
 from .base import Learner, TrainingRows
@@ -81,7 +81,7 @@ class KernelLearner(OpenedLearner):
         return super().fit(data, train, reference, exact=exact)
 
     def evidence(self, predictor: CertifiedModel, rows: TrainingRows, known: Evidence) -> Evidence:
-        if not training_rows_count(known.features):
+        if not training_bounds_apply(known.features):
             return known
         svm = predictor.estimator
         stacks = [gram_matrices(svm.kernels, X) for X in rows.mapped(predictor)]

@@ -16,7 +16,7 @@ from ..coverage import Feature
 from ..plan import ModelTraits
 from ..predictor import CertifiedModel, FeatureMap
 from ..proofs.evidence import Evidence, Fitted, Missing, Prior, present
-from ..proofs.family import training_rows_count
+from ..proofs.family import training_bounds_apply
 from ..proofs.penalty_class import own_class
 from ..rows.scored import Array, Index
 from .base import Learner, TrainingRows
@@ -56,7 +56,7 @@ class LinearLearner(OpenedLearner):
         return replace(scaling, kappa=kappa, intercept=intercept)
 
     def evidence(self, predictor: CertifiedModel, rows: TrainingRows, known: Evidence) -> Evidence:
-        if not training_rows_count(known.features):
+        if not training_bounds_apply(known.features):
             return known
         model = predictor.estimator
         features = rows.mapped(predictor)

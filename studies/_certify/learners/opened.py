@@ -36,11 +36,13 @@ class OpenedLearner(Learner):
         """The same model, trained on the first half of the training rows."""
         if "prior" not in rows.needed:
             return Missing("no family asked for it")
-        if any(len(np.unique(rows.data.y[half])) < 2 for half in rows.first_half):
-            return Unusable("half of some task's rows hold only one class")
+        later_rows = []
+        for whole, half in zip(rows.train, rows.first_half, strict=True):
+            later_rows.append(np.flatnonzero(~np.isin(whole, half)))
+            halves = [half, whole[later_rows[-1]]] if rows.data.by_class else [half]
+            if any(len(np.unique(rows.data.y[index])) < 2 for index in halves):
+                return Unusable("half of some task's rows hold only one class")
         early = self.fit(rows.data, rows.first_half, rows.reference)
-        halves = zip(rows.train, rows.first_half, strict=True)
-        later_rows = [np.flatnonzero(~np.isin(whole, half)) for whole, half in halves]
         return self._prior_from(early, predictor, fitted, rows, later_rows)
 
 

@@ -10,7 +10,7 @@ from rademacher import Features
 
 from ..predictor import CertifiedModel
 from ..proofs.evidence import Evidence, Fitted, Missing, present
-from ..proofs.family import training_rows_count
+from ..proofs.family import training_bounds_apply
 from .base import Learner, TrainingRows
 
 
@@ -31,7 +31,7 @@ class RidgeLearner(Learner):
 
     def evidence(self, predictor: CertifiedModel, rows: TrainingRows, known: Evidence) -> Evidence:
         ridge = predictor.estimator
-        if not training_rows_count(known.features) or len(ridge.tasks_) < len(rows.train):
+        if not training_bounds_apply(known.features) or len(ridge.tasks_) < len(rows.train):
             return known
         if self.model.basis is not None and not self.tuned:
             reason = "the ridge's basis may have been made from the training rows"

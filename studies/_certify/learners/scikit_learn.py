@@ -48,6 +48,7 @@ class ScikitLearnLearner(Learner):
             super().traits,
             name=type(last).__name__,
             gives_scores=gives_scores(self.model),
+            opened=False,
             takes_tasks=takes_tasks(self.model),
         )
         if not traits.takes_tasks or isinstance(last, IndependentMKL):

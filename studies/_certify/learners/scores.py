@@ -1,5 +1,7 @@
 """A predictor's outputs on some of the rows."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..predictor import CertifiedModel
@@ -16,9 +18,11 @@ def outputs(predictor: CertifiedModel, data: TaskRows, rows: Rows) -> list[Array
     return by_task(values, rows)
 
 
-def score(predictor: CertifiedModel, data: TaskRows, rows: Rows) -> ScoredRows:
-    """The labels of `rows` beside the outputs."""
-    return data.scored(rows, outputs(predictor, data, rows))
+def score(
+    predictor: CertifiedModel, data: TaskRows, rows: Rows, tasks: Sequence[int] | None = None
+) -> ScoredRows:
+    """The labels of `rows` beside the outputs; `tasks` is as in `TaskRows.scored`."""
+    return data.scored(rows, outputs(predictor, data, rows), tasks)
 
 
 def margins(predictor: CertifiedModel, data: TaskRows, index: Index) -> Array:

@@ -11,7 +11,8 @@ from ..._core.errors import InputError
 from ..._core.progress import progress
 from ..._data import Tasks
 from ..._data.names import bare, counted, listed
-from ..._data.tasks import LeftOut, _column
+from ..._data.tasks import LeftOut, _column, _whole
+from ..._data.union import UNLABELLED
 from ..plan import Call, Plan, plan_predictions
 from ..proofs.evidence import ErcDraws, Evidence, Rival
 from ..proofs.outcome import Outcome
@@ -25,14 +26,14 @@ from ..rows.dependence import refuse_dependence, signs_of_dependence
 from ..rows.labels import label_text, with_positive_last
 from ..rows.sampling import (
     check_choice,
-    check_every_class,
+    distinct_rows,
     doubt,
     equal_classes,
     independence,
     members,
 )
 from ..rows.scored import Index, ScoredRows
-from ..rows.units import check_rows
+from ..rows.sharing import layout
 
 _Column = NDArray[Any]
 
@@ -44,7 +45,8 @@ class Predictions:
     Attributes
     ----------
     columns : dict
-        Of one length, and named as the arguments of `certify_predictions`.
+        Of one length, and named as the arguments of `certify_predictions`. Where tasks share
+        rows, "rows" holds the source row of each entry.
     rival, origin, label : str
         What the report calls the rival, the source and the label.
     signs_of_dependence : sequence of str
@@ -82,22 +84,23 @@ def certify_predictions(
 
     Parameters
     ----------
-    y_true, y_pred : arrays of shape (rows,)
+    y_true, y_pred : arrays of shape (rows,) or (rows, tasks)
         Labels, as numbers or words, and the predicted ones. For the AUC, `y_pred` holds scores
-        that are higher for the class `positive`.
+        that are higher for the class `positive`. Each column of a matrix is a task on the same
+        rows, named as in a data frame `y_true`; NaN there stands for a missing label.
     tasks : array of shape (rows,), optional
         Each row's task. The risk is the mean over the tasks.
     groups : array of shape (rows,), optional
-        Rows with one value are one unit, and count once. A group must lie in one task.
+        Rows with one value are one unit, and count once.
     risk : {"error", "balanced-error", "auc", "mse", "mae"}, optional
         By default the error, or with `y_range` the mean squared error.
-        Every bound is an upper bound, so for "auc" it is on 1 - AUC. A tie counts as an error.
+        Every bound is an upper bound, so for "auc" it is on 1 - AUC. A tie counts half.
     y_range : (float, float)
         For "mse" and "mae", the least and the largest possible label, known without these rows.
         Labels and predictions are clipped to it.
     per_task : bool
         Also bound each task, and for an error each class.
-    against : array of shape (rows,), optional
+    against : array of the shape of `y_pred`, optional
         The predictions of a rival that never saw these rows either, for a certified gain over it.
     positive : label, optional
         For the AUC, the class that a high score stands for. Of two numbers it is by default the
@@ -107,7 +110,7 @@ def certify_predictions(
     choices : int
         How many models you choose among on these rows. Each is paid for.
     seed : int
-        The seed of the AUC's pairing of rows.
+        The seed of the coins that the AUC tosses for groups, and of any dealing of shared rows.
 
     Examples
     --------
@@ -125,20 +128,69 @@ def certify_predictions(
         choices=choices,
         seed=seed,
     )
+    if len(_shape(y_true)) == 2 and _shape(y_true)[1] > 1:
+        return certify_columns(_of_matrices(y_true, y_pred, tasks, groups, against), call)
     columns = checked_columns(y_true, y_pred, tasks, groups, against)
     return certify_columns(Predictions(columns), call)
 
 
+def _shape(values: Any) -> tuple[int, ...]:
+    return np.shape(values) if hasattr(values, "shape") else np.array(values, object).shape
+
+
+def _of_matrices(y_true: Any, y_pred: Any, tasks: Any, groups: Any, against: Any) -> Predictions:
+    """A task for each column of labels, or for each of `tasks` and each column."""
+    import pandas as pd
+
+    count, width = _shape(y_true)
+    names = np.array(list(map(str, y_true.columns)) if hasattr(y_true, "columns") else range(width))
+    if len(set(names.tolist())) < width:
+        raise InputError("two columns of y_true have the same name")
+    labelled = ~pd.isna(np.array(y_true, dtype=object))
+    if (unlabelled := ~labelled.any(axis=0)).any():
+        raise InputError(f"y_true has no label in column {names[unlabelled].tolist()[0]!r}")
+    row, column = np.nonzero(labelled)
+
+    entries: dict[str, Any] = {}
+    for name, values in {"y_true": y_true, "y_pred": y_pred, "against": against}.items():
+        if values is None or isinstance(values, str):
+            entries[name] = values
+            continue
+        if _shape(values) != (count, width):
+            raise InputError(f"{name} has the shape {_shape(values)}, but y_true {(count, width)}")
+        if hasattr(values, "columns") and set(map(str, values.columns)) == set(names.tolist()):
+            values = values.rename(columns=str)[names.tolist()]  # the same names in any order
+        entries[name] = np.array(values, dtype=object)[row, column]
+        if (gaps := pd.isna(entries[name])).any():
+            raise InputError(
+                f"{name} is missing or NaN in row {row[gaps][0] + 1}, which has a label for task "
+                f"{names[column[gaps][0]].item()!r}. Fill it in: to leave out the rows that a "
+                "model fails on would flatter it"
+            )
+    ids = names[column]
+    if tasks is not None:
+        sites = _whole(_column("tasks", tasks, count))[row]
+        ids = np.char.add(np.char.add(sites.astype(str), ":"), ids.astype(str))
+    if groups is not None:
+        groups = _column("groups", groups, count)[row]
+    columns = checked_columns(tasks=ids, groups=groups, **entries) | {"rows": row}
+    missing = int((~labelled).sum())
+    return Predictions(columns, left_out=(LeftOut(missing, UNLABELLED),) if missing else ())
+
+
 def predictions_on(tasks: Tasks, call: Call) -> Predictions:
     """The predictions that `studies.certify` was given for the rows of `tasks`."""
-    if tasks.shares_rows:
-        raise InputError("the tasks share rows, and so are dependent: load them with deal=True")
+    if tasks.shares_rows and (tasks.fixed_class_counts or call.fixed_class_counts):
+        raise InputError(
+            "the tasks share rows that were chosen by class, which ties them together: load them "
+            "with deal=True"
+        )
     columns = checked_columns(tasks.y, call.predictions, tasks.task_ids, tasks.groups, call.against)
     signs = []
     if not call.independent_rows:
         signs = signs_of_dependence(tasks, members(tasks), order=False)
     return Predictions(
-        columns,
+        columns | {"rows": tasks.rows},
         label=tasks.label_name,
         left_out=tasks.left_out,
         fixed_class_counts=tasks.fixed_class_counts,
@@ -152,19 +204,24 @@ def checked_columns(
     """The arguments that were given, as columns of one length."""
     if isinstance(against, str):
         raise InputError(f"against takes a rival's predictions, one for each row; not {against!r}")
-    given = {"y_true": y_true, "y_pred": y_pred, "tasks": tasks, "groups": groups}
-    given["against"] = against
-    found: dict[str, _Column] = {}
+    given = {
+        "y_true": y_true,
+        "y_pred": y_pred,
+        "tasks": tasks,
+        "groups": groups,
+        "against": against,
+    }
+    columns: dict[str, _Column] = {}
     for name, values in given.items():
         if values is None and not name.startswith("y_"):
             continue
-        shape = np.shape(values) if hasattr(values, "shape") else np.array(values, object).shape
+        shape = _shape(values)
         if not shape or not shape[0] or shape[1:] not in ((), (1,)):
             raise InputError(f"{name} must hold one value for each row, but has the shape {shape}")
-        if shape[0] != (count := len(found.get("y_true", values))):
+        if shape[0] != (count := len(columns.get("y_true", values))):
             raise InputError(f"{name} has {counted(shape[0], 'row')}, but y_true has {count:,}")
-        found[name] = _column(name, values, count)
-    return found
+        columns[name] = _column(name, values, count)
+    return columns
 
 
 def certify_columns(predictions: Predictions, call: Call) -> CertifyResult:
@@ -189,26 +246,30 @@ def _outcome(predictions: Predictions, plan: Plan) -> Outcome:
         np.column_stack([_as_numbers(values, columns["y_true"]) for values in outputs.values()]),
         columns["y_true"],
         columns.get("tasks"),
+        rows=columns.get("rows"),
         groups=columns.get("groups"),
         left_out=predictions.left_out,
         label_name=predictions.label,
     )
-    rows = members(data)
+    rows = distinct_rows(data)
     for name, values in outputs.items():
         _check_kind("the rival's" if name == "against" else "the", values, data.y, risk)
     labels = _classes(data, rows, risk) if risk.classifier else None
     if labels is not None and risk.on_pairs:
         labels = _oriented(labels, data.names, call.positive)
 
-    held = _scored(data, outputs["y_pred"], rows, labels, risk)
-    check_rows(held, data.names)
+    sharing = layout(
+        data, rows, None, data.y, by_class=risk.by_class, on_pairs=risk.on_pairs, seed=call.seed
+    )
+    drawn = len(np.unique(data._units))
+    held = sharing.of(_scored(data, outputs["y_pred"], rows, labels, risk), drawn)
     rival = None
     if "against" in outputs:
         theirs = _scored(data, outputs["against"], rows, labels, risk)
         rival = Rival(predictions.rival, theirs.predictions)
-    provisos = ["the model saw none of these rows"]
-    if risk.by_class:
-        provisos.append("no task has a class beyond those of its rows here")
+    provisos = ["the model saw none of these rows", *sharing.provisos]
+    if labels is not None and risk.by_class:
+        provisos.append(_only_classes(labels))
     size = f"{counted(len(rows), 'task')}, {counted(len(data.y), 'row')}"
     return Outcome(
         evidence=Evidence(risk=risk, draws=ErcDraws(seed=call.seed), held=held, rival=rival),
@@ -257,15 +318,34 @@ def _check_kind(whose: str, values: _Column, y: _Column, risk: Risk) -> None:
 
 
 def _classes(data: Tasks, rows: list[Index], risk: Risk) -> list[_Column]:
-    """The labels that occur in each task."""
-    labels = [np.unique(data.y[own]) for own in rows]
+    """The classes of each task.
+
+    Where the risk weighs them, a task that shows only some of another's is taken to have them all.
+    Those that it lacks then count as wrong.
+    """
+    labels = [np.unique(data.y[index]) for index in rows]
     if not risk.by_class:
         return labels
-    check_every_class(data.names, labels)
-    for name, own in zip(data.names, labels, strict=True):
-        if risk.on_pairs and len(own) > 2:
-            raise InputError(f"the AUC needs two classes, and task {name!r} has {len(own):,}")
-    return labels
+    sets = sorted({frozenset(seen.tolist()) for seen in labels}, key=lambda s: (-len(s), sorted(s)))
+    classes = []
+    for name, seen in zip(data.names, labels, strict=True):
+        whole = next(labels for labels in sets if labels.issuperset(seen.tolist()))
+        if len(whole) < 2:
+            raise InputError(
+                f"task {name!r} has only the class {label_text(seen[0].item())}, and the "
+                f"{risk.short_name} needs a second: add rows of it, or choose the risk error"
+            )
+        if risk.on_pairs and len(whole) > 2:
+            raise InputError(f"the AUC needs two classes, and task {name!r} has {len(whole):,}")
+        classes.append(np.array(sorted(whole)))
+    return classes
+
+
+def _only_classes(labels: list[_Column]) -> str:
+    """The proviso that the scored rows have shown every class."""
+    if all(np.array_equal(np.sort(labels[0]), np.sort(classes)) for classes in labels):
+        return f"the only classes are {listed(map(label_text, labels[0].tolist()))}"
+    return "each task has just the classes that this report gives it"
 
 
 def _oriented(pairs: list[_Column], tasks: Sequence[Any], positive: Any) -> list[_Column]:
@@ -309,15 +389,13 @@ def _assumptions(
 ) -> Iterator[Assumption]:
     text = "No model saw these rows, in its training or in the choice of its settings or threshold."
     yield Assumption("declared", text)
-    if data.groups is not None:
-        yield Assumption("checked", "Each group lies in one task.")
     if isinstance(risk, RegressionRisk):
         lo, hi = risk.y_range
         yield Assumption(
             "declared", f"The range {lo:.10g} to {hi:.10g} was not read off these rows."
         )
     elif labels is not None and risk.on_pairs:
-        positive = listed(dict.fromkeys(label_text(own[1].item()) for own in labels))
+        positive = listed(dict.fromkeys(label_text(pair[1].item()) for pair in labels))
         yield Assumption("declared", f"A higher score speaks for the label {positive}.")
     else:
         if not risk.by_class:

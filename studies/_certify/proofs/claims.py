@@ -1,22 +1,24 @@
 """The claims beside that on the mean risk: each task, each class, a gain, and a new task."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import numpy as np
 
 from ..plan import Plan
 from ..records import ClassBound, Gain, NewTask, TaskBound
-from ..rows.scored import Index, ScoredRows
-from ..rows.units import Units
+from ..rows.scored import ScoredRows
+from ..rows.units import Stratum, Units
 from .budget import Budget
 from .evidence import Evidence, Missing, present
-from .limits import limit
+from .limits import limit, small_difference_limit
 from .outcome import Outcome
 
-# Weights in the split of delta, where the mean risk has the weight 1. The bounds on the classes are
-# added without being asked for, so their weight is small.
-_WEIGHTS = {"per-task": 1.0, "per-class": 1 / 9, "gain": 1.0, "new-task": 1.0}
+# Weights in the split of delta, where the mean risk has the weight 1. The bounds on the classes and
+# the upper end of a gain are added without being asked for, so their weight is small.
+_WEIGHTS = {"per-task": 1.0, "per-class": 1 / 9, "gain": 1.0, "gain-upper": 1 / 9, "new-task": 1.0}
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ def claim_weights(evidence: Evidence, plan: Plan) -> dict[str, float]:
         "per-task": plan.call.per_task,
         "per-class": counts_errors and (risk.by_class or plan.call.per_task),
         "gain": plan.call.against is not None,
+        "gain-upper": plan.call.against is not None,
         "new-task": evidence.new_tasks is not None,
     }
     return {claim: weight for claim, weight in _WEIGHTS.items() if is_made[claim]}
@@ -54,7 +57,7 @@ def further_claims(outcome: Outcome, budgets: Mapping[str, Budget]) -> FurtherCl
     if "per-class" in budgets and labels:
         per_class = _per_class(evidence, budgets["per-class"], labels)
     if "gain" in budgets:
-        gain = _gain(evidence, budgets["gain"])
+        gain = _gain(evidence, budgets["gain"], budgets["gain-upper"])
     if evidence.new_tasks is not None:
         new_task = _new_task(evidence, evidence.new_tasks, budgets["new-task"])
     return FurtherClaims(per_task, per_class, gain, new_task)
@@ -65,28 +68,37 @@ def _bound(evidence: Evidence, sample: ScoredRows, budget: Budget) -> float:
     return evidence.risk.scale * limit(units, budget).value
 
 
+def _known(value: float) -> float | None:
+    return None if math.isnan(value) else value
+
+
 def _per_task(outcome: Outcome, budget: Budget) -> tuple[TaskBound, ...]:
+    """Each bound uses all the scored rows of its task, and no other task."""
     evidence = outcome.evidence
+    risk = evidence.risk
     budget = budget.split("tasks", len(outcome.task_names))
+    contest = None if evidence.rival is None else _contest(evidence)
     bounds = []
     for t, name in enumerate(outcome.task_names):
         if evidence.protocol is None:
             bound = _bound(evidence, present(evidence.held).task(t), budget)
         else:
             bound = evidence.protocol.task_bound(t, budget)
-        measured = None
-        if not isinstance(evidence.held, Missing):
-            measured = evidence.risk.measured(evidence.held.task(t))
-        baseline = evidence.risk.baseline(outcome.sample.task(t))
-        bounds.append(
-            TaskBound(
-                task=str(name),
-                bound=bound,
-                measured=measured,
-                baseline=baseline,
-                informative=bound < baseline,
-            )
+        baseline = risk.baseline(outcome.sample.task(t))
+        claim = TaskBound(
+            task=str(name),
+            rows=len(outcome.sample.y[t]),
+            bound=bound,
+            baseline=baseline,
+            informative=bound < baseline,
         )
+        if not isinstance(evidence.held, Missing):
+            held = evidence.held.task(t)
+            claim = replace(claim, rows=len(held.y[0]), measured=_known(risk.measured(held)))
+        if contest is not None:
+            model, rival = (risk.measured(rows.task(t)) for rows in contest)
+            claim = replace(claim, gain=_known(rival - model))
+        bounds.append(claim)
     return tuple(bounds)
 
 
@@ -94,61 +106,76 @@ def _per_class(
     evidence: Evidence, budget: Budget, labels: Sequence[Sequence[str]]
 ) -> tuple[ClassBound, ...]:
     """Given the labels, the rows of a class are a sample of it, whatever their number."""
-    held = replace(present(evidence.held), by_class=False)
-    members: dict[str, dict[int, Index]] = {}
-    for t, y in enumerate(held.y):
-        for label, code in zip(labels[t], held.codes(t), strict=True):
-            members.setdefault(label, {})[t] = np.flatnonzero(y == code)
-    budget = budget.split("classes", len(members))
+    held = present(evidence.held)
+    places: dict[str, list[tuple[int, int]]] = {}
+    for t, task_labels in enumerate(labels):
+        # Where training showed one class only, it stands in both places, and has the last code.
+        for label, place in {label: place for place, label in enumerate(task_labels)}.items():
+            places.setdefault(label, []).append((t, place))
     bounds = []
-    for label, rows in members.items():
-        scored = {t: index for t, index in rows.items() if len(index)}
-        if not scored:
-            continue
-        sample = held.take(list(scored.values()), list(scored))
-        share = len(scored) / len(rows)  # a task with no scored row of the class counts as wrong
-        bounds.append(
-            ClassBound(
-                label=label,
-                bound=min(1.0, share * _bound(evidence, sample, budget) + (1 - share)),
-                measured=evidence.risk.measured(sample),
-                rows=int(sample.sizes.sum()),
+    for label, where in places.items():
+        sample = held.of_class(where)
+        if sample.sizes.any():
+            bounds.append(
+                ClassBound(
+                    label=label,
+                    bound=_bound(evidence, sample, budget.split("classes", len(places))),
+                    measured=evidence.risk.measured(sample),
+                    rows=int(sample.sizes.sum()),
+                )
             )
-        )
     return tuple(bounds)
 
 
-def _gain(evidence: Evidence, budget: Budget) -> Gain:
+def _contest(evidence: Evidence) -> tuple[ScoredRows, ScoredRows]:
+    """The scored rows with the model's predictions, and with the rival's.
+
+    Elsewhere a score of 0 counts as an error. That would overstate a gain over a rival that has
+    such scores, so here both count by the answer that they then give, which is -1.
+    """
+    assert evidence.rival is not None
+    held = present(evidence.held)
+    by_sign = evidence.risk.classifier and not evidence.risk.on_pairs and held.classes is None
+    samples = []
+    for predictions in (held.predictions, evidence.rival.predictions):
+        if by_sign:
+            predictions = [np.where(scores > 0, 1.0, -1.0) for scores in predictions]
+        samples.append(replace(held, predictions=predictions))
+    return samples[0], samples[1]
+
+
+def _gain(evidence: Evidence, lower: Budget, upper: Budget) -> Gain:
     """The loss (1 + the model's - the rival's) / 2 has the risk (1 - gain) / 2.
 
-    A tie in the AUC counts half for the rival, or a constant would have an AUC of 0 to be beaten.
+    With the two swapped, it has the risk (1 + gain) / 2.
     """
-    if evidence.protocol is not None:
-        return evidence.protocol.gain(budget)
     assert evidence.rival is not None
     risk = evidence.risk
-    seed = evidence.draws.seed
-    held = present(evidence.held)
-    rival = replace(held, predictions=evidence.rival.predictions)
-    units = risk.units(held, seed)
-    pairs = zip(units.losses, risk.units(rival, seed, tie=0.5).losses, strict=True)
-    paired = replace(
-        units,
-        losses=[(1 + model_loss - rival_loss) / 2 for model_loss, rival_loss in pairs],
-        kind="shares" if risk.classifier else "residuals",
-    )
+    model, rival = _contest(evidence)
+
+    def paired_limit(first: ScoredRows, second: ScoredRows, budget: Budget) -> float:
+        units = risk.units(first, evidence.draws.seed, rival=second)
+        return (
+            limit(units, budget).value if risk.classifier else small_difference_limit(units, budget)
+        )
+
+    if evidence.protocol is None:
+        limits = paired_limit(model, rival, lower), paired_limit(rival, model, upper)
+    else:
+        limits = evidence.protocol.paired_limits(lower, upper)
     return Gain(
         against=evidence.rival.name,
-        measured=risk.measured(rival, tie=0.5) - risk.measured(held),
-        lower=risk.scale * (1 - 2 * limit(paired, budget).value),
+        measured=risk.measured(rival) - risk.measured(model),
+        lower=risk.scale * (1 - 2 * limits[0]),
+        upper=risk.scale * (2 * limits[1] - 1),
     )
 
 
 def _new_task(evidence: Evidence, sample: ScoredRows, budget: Budget) -> NewTask:
-    """Each task that was kept out is one unit, however many rows it has."""
+    """Each task that was kept out is one unit. What its scored rows lack has the loss 1."""
     risk = evidence.risk
-    measured = np.array([risk.measured(sample.task(t)) for t in range(len(sample.y))])
-    losses = np.minimum(measured / risk.scale, 1)
-    units = Units([losses], "shares" if risk.classifier else "residuals", noun="tasks")
+    tasks = range(len(sample.y))
+    losses = np.array([risk.units(sample.task(t), evidence.draws.seed).mean for t in tasks])
+    units = Units([Stratum(Fraction(1), losses)], "fractions", noun="tasks")
     bound = risk.scale * limit(units, budget).value
-    return NewTask(measured=float(measured.mean()), bound=bound, tasks=len(measured))
+    return NewTask(measured=risk.scale * units.mean, bound=bound, tasks=len(losses))

@@ -12,7 +12,7 @@ from rademacher.internal import Embedding
 from ..._core.errors import InputError
 from ..._linear.constants import Constants
 from ..coverage import Feature
-from ..records import Certificate, Gain
+from ..records import Certificate
 from ..risks.base import Risk
 from ..rows.scored import LARGEST, Array, Index, ScoredRows
 from .budget import Budget
@@ -137,8 +137,8 @@ class ProtocolProof(Protocol):
     def task_bound(self, task: int, budget: Budget) -> float:
         """The bound on one task."""
 
-    def gain(self, budget: Budget) -> Gain:
-        """The gain over the rival, if the protocol covers one."""
+    def paired_limits(self, first: Budget, second: Budget) -> tuple[float, float]:
+        """If the protocol covers a gain: limits on (1 - gain) / 2 and (1 + gain) / 2, scaled."""
 
 
 @dataclass(frozen=True)
@@ -169,6 +169,10 @@ class Evidence:
         Of a classifier on rows of norm 1, for its stability bounds; chosen on other rows.
     class_weighted
         Whether the training weighed the rows by their class.
+    tasks_share_units
+        Whether a source row or a group has trained several tasks.
+    omits_tasks
+        Whether the training rows left some task uncertified that the model or its data had.
     li_class
         Set for a kernel classifier, to which Li's theorems speak.
     rival, new_tasks
@@ -192,6 +196,8 @@ class Evidence:
     prior: Prior | Unusable | Missing = Missing("it needs a second training, on half of the rows")
     margin_and_width: tuple[float, float] | None = None
     class_weighted: bool = False
+    tasks_share_units: bool = False
+    omits_tasks: bool = False
     li_class: LiClass | None = None
     rival: Rival | None = None
     new_tasks: ScoredRows | None = None
@@ -206,5 +212,7 @@ class Evidence:
             Feature.GROUPS: any(sample.groups is not None for sample in samples),
             Feature.MANY_CLASSES: any(sample.classes is not None for sample in samples),
             Feature.CLASS_WEIGHTS: self.class_weighted,
+            Feature.SHARED_ROWS: self.tasks_share_units,
+            Feature.OMITTED_TASKS: self.omits_tasks,
         }
         return self.risk.features | {feature for feature, is_so in holds.items() if is_so}

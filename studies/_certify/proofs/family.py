@@ -20,6 +20,8 @@ _WHY_UNCOVERED = {
         "it is worked out for rows of equal weight, and the model has class weights"
     ),
     Feature.BY_CLASS: "its proof takes the rows of a task as identically distributed",
+    Feature.SHARED_ROWS: "its proof needs independent tasks, and these train on the same rows",
+    Feature.OMITTED_TASKS: "it speaks of all tasks, and some are not certified",
 }
 
 
@@ -38,6 +40,10 @@ def named(name: str) -> Family:
     return import_module(f"{families.__name__}.{name.replace('-', '_')}")
 
 
+def every() -> list[Family]:
+    return [named(name) for name in families.NAMES]
+
+
 def why_not(family: Family, evidence: Evidence) -> str | None:
     """Why `family` does not apply, or None if it does. This reads no label and no prediction."""
     if (feature := first_uncovered(evidence.features, family)) is not None:
@@ -54,6 +60,6 @@ def parts_needed(names: Iterable[str], features: frozenset[Feature]) -> set[str]
     return {need for family in covering for need in family.needs}
 
 
-def training_rows_count(features: frozenset[Feature]) -> bool:
+def training_bounds_apply(features: frozenset[Feature]) -> bool:
     """Whether some family could bound such a risk from the training rows."""
     return bool(parts_needed(set(families.NAMES) - {HOLDOUT}, features))

@@ -1,37 +1,20 @@
-"""Upper confidence limits on a weighted mean of independent losses in [0, 1].
+"""Upper confidence limits on a weighted mean of losses in [0, 1].
 
-Each is a formula of the catalogue, proved in docs/proofs/holdout.md. This module finds the inputs
-that make it least, and rounds them against it.
+Each is a formula of the catalogue, proved in docs/proofs/holdout.md. This module chooses the
+formula, and finds its inputs.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 
-import numpy as np
-from scipy.optimize import brentq
-from scipy.special import logsumexp
-
 from ..records import Certificate
-from ..rows.scored import Array
-from ..rows.units import Units
+from ..rows.units import Stratum, Units
+from .bet import bet, bold_bet
 from .budget import Budget, certificate, evaluate
 
-# A binomial limit pays the factor w for unequal weights, and Chernoff's about 0.8 standard errors
-# more than the binomial. At an error of 0.1 they tie where w - 1 = 2.5 / sqrt(units).
-_TIE, _MOST_EXCESS = 2.5, 0.1
-_EXPONENTS = 2.0 ** (np.arange(-120, 51) / 10)  # lambda times the largest weight
-_LOG_MULTIPLIERS, _BISECTIONS = (-60.0, 15.0), 50
-_STAKES = {
-    "mtlbounds.betting": (np.arange(1, 200) / 200, np.full(199, 1 / 199)),
-    "mtlbounds.betting_bold": (
-        np.append(0.99, 0.5 ** np.arange(1, 8)),
-        np.append(1 / 2, np.full(7, 1 / 14)),
-    ),
-}
-_SUM_ROUNDING = 1e-13  # relative to the sum of the terms' sizes, for a pairwise sum of logarithms
-_ROOT_STEP = 1e-13  # the first step from a computed root towards 1
-_BLOCK = 2**16  # logarithms at a time: half a megabyte
+_MOST_UNEQUAL = Fraction(15, 100)  # of the weight; beyond it one bet on all units is tighter
 
 
 @dataclass(frozen=True)
@@ -67,12 +50,32 @@ def limit(units: Units, budget: Budget) -> Limit:
 
     It is chosen without a look at any loss, so the choice costs no share of delta.
     """
-    if units.kind != "errors":
-        return betting(units, budget, bold=units.kind == "residuals")
-    count = units.sizes.sum()
-    excess = units.weights.max() * count - 1
-    nearly_equal = excess <= min(_MOST_EXCESS, _TIE / math.sqrt(count))
-    return (binomial if nearly_equal else chernoff)(units, budget)
+    independent_errors = units.kind == "errors" and units.exponent == 1
+    if independent_errors and all(stratum.size for stratum in units.strata):
+        least_weight = min(stratum.share / stratum.size for stratum in units.strata)
+        excess = 1 - least_weight * sum(stratum.size for stratum in units.strata)
+        if excess <= _MOST_UNEQUAL:
+            return _binomial(units, least_weight, excess, budget)
+    won = bet(units, _log_odds(budget))
+    detail = f"One bet on all {units}."
+    if units.exponent > 1:
+        detail += f" It pays for up to {units.exponent:,} strata that can share them."
+    if empty := sum(not stratum.size for stratum in units.strata):
+        detail += f" Strata without any count as wrong: {empty:,} of {len(units.strata):,}."
+    inputs = {"u": won.u, "log_E": won.log_capital, **_level(budget)}
+    return Limit("mtlbounds.holdout_bet", inputs, units.mean, budget, detail)
+
+
+def small_difference_limit(units: Units, budget: Budget) -> float:
+    """A limit for paired losses that seldom differ much, as those of two regressions do."""
+    filled = [stratum for stratum in units.strata if stratum.size]
+    if units.exponent > 1 or not filled:
+        return limit(units, budget).value
+    share = sum(stratum.share for stratum in filled)
+    strata = [replace(stratum, share=stratum.share / share) for stratum in filled]
+    won = bold_bet(replace(units, strata=strata), _log_odds(budget))
+    u = evaluate("mtlbounds.betting_bold", u=won.u, log_E=won.log_capital, **_level(budget))
+    return float(share * Fraction(float(u)) + (1 - share))  # an empty stratum has the loss 1
 
 
 def _level(budget: Budget) -> dict[str, float]:
@@ -83,69 +86,21 @@ def _log_odds(budget: Budget) -> float:
     return math.log(budget.count) - math.log(budget.delta * budget.weight)
 
 
-def binomial(units: Units, budget: Budget) -> Limit:
-    """The exact binomial tail of the errors of all strata."""
-    k, m = sum(float(own.sum()) for own in units.losses), float(units.sizes.sum())
-    formula, inputs = "mtlbounds.holdout", {"k": k, "m": m, **_level(budget)}
-    detail = f"{k:,.0f} errors on {units}."
-    if np.ptp(units.weights):
-        formula = "mtlbounds.holdout_weighted"
-        inputs["w"] = float(units.weights.max()) * m * (1 + _SUM_ROUNDING)
-        detail += f" The factor {inputs['w']:.4g} pays for the unequal strata."
-    return Limit(formula, inputs, units.mean, budget, detail)
-
-
-def chernoff(units: Units, budget: Budget) -> Limit:
-    """The largest mean of error rates that Chernoff's bound cannot reject, by Lagrange duality."""
-    v, which = np.unique(units.weights, return_inverse=True)
-    counts, lam = np.bincount(which, units.sizes), _EXPONENTS / v[-1]
-    kept, lost = np.exp(-np.outer(lam, v)), -np.expm1(-np.outer(lam, v))
-    slack = lam * units.mean + _log_odds(budget)
-
-    def maximise(nu: Array) -> tuple[Array, Array]:
-        r = np.clip(1 / lost - nu[:, None] / v, 0, 1)
-        logs = np.where(r * lost < 0.5, np.log1p(-r * lost), np.log(1 - r + r * kept))
-        return r @ (counts * v), logs @ counts
-
-    low, high = (np.full(len(lam), end) for end in _LOG_MULTIPLIERS)
-    for _ in range(_BISECTIONS):
-        middle = (low + high) / 2
-        feasible = slack + maximise(np.exp(middle))[1] >= 0
-        low, high = np.where(feasible, low, middle), np.where(feasible, middle, high)
-    nu = np.exp(high)
-    mean, logs = maximise(nu)
-    S = mean + nu * logs + _SUM_ROUNDING * (1 + nu * (slack - logs))
-    best = (S + nu * slack).argmin()
-    inputs = {"R_emp": units.mean, "lam": lam[best], "nu": nu[best], "S": S[best]}
-    detail = (
-        f"All {units} count, from {units.sizes.min():,.0f} to {units.sizes.max():,.0f} to a "
-        "stratum. The choice of lambda and nu is free."
-    )
-    return Limit("mtlbounds.holdout_chernoff", inputs | _level(budget), units.mean, budget, detail)
-
-
-def betting(units: Units, budget: Budget, *, bold: bool) -> Limit:
-    """The least mean at which a mixture of bets against it has won 1 / delta."""
-    formula = "mtlbounds.betting_bold" if bold else "mtlbounds.betting"
-    stakes, mixture = _STAKES[formula]
-    distinct = [np.unique(own, return_counts=True) for own in units.losses]
-    losses, counts = (np.concatenate(part) for part in zip(*distinct, strict=True))
-    relative = np.repeat(units.weights / units.weights.max(), [len(own) for own, _ in distinct])
-    blocks = np.array_split(stakes, min(len(stakes), 1 + len(stakes) * len(losses) // _BLOCK))
-
-    def log_capital(u: float) -> float:
-        gains = relative * (u - losses) / (1 - u if bold else 1)
-        logs = (np.log1p(np.outer(block, gains)) * counts for block in blocks)
-        sums = [own.sum(axis=1) - _SUM_ROUNDING * (1 + np.abs(own).sum(axis=1)) for own in logs]
-        return float(logsumexp(np.concatenate(sums), b=mixture))
-
-    # The formula compares with a logarithm of its own, which may round the other way.
-    needed, u, step = _log_odds(budget) * (1 + _SUM_ROUNDING), 1 - _ROOT_STEP, _ROOT_STEP
-    top = u
-    if units.mean < top and log_capital(top) > needed:
-        u = brentq(lambda u: log_capital(u) - needed, units.mean, top, xtol=step)
-        while log_capital(u) < needed:
-            u, step = min(u + step, top), 2 * step
-    detail = f"Bets on all {units}; the limit adapts to the variance of their losses."
-    inputs = {"u": u, "log_E": log_capital(u), **_level(budget)}
-    return Limit(formula, inputs, units.mean, budget, detail)
+def _binomial(units: Units, least_weight: Fraction, excess: Fraction, budget: Budget) -> Limit:
+    """The exact binomial tail for the weight that all units have, and a bet on the `excess`."""
+    errors = sum(float(stratum.losses.sum()) for stratum in units.strata)
+    count = sum(stratum.size for stratum in units.strata)
+    inputs = {"k": errors, "m": float(count), **_level(budget)}
+    detail = f"{errors:,.0f} errors on {units}."
+    if not excess:
+        return Limit("mtlbounds.holdout", inputs, units.mean, budget, detail)
+    heavier = [
+        Stratum((stratum.share - least_weight * stratum.size) / excess, stratum.losses)
+        for stratum in units.strata
+        if stratum.share > least_weight * stratum.size
+    ]
+    won = bet(replace(units, strata=heavier), _log_odds(budget) - math.log(excess))
+    inputs |= {"eps": float(excess), "u": won.u, "log_E": won.log_capital}
+    detail += f" The strata differ in size, and a bet covers the {float(excess):.2%} of the weight"
+    detail += " that the smaller ones have in addition."
+    return Limit("mtlbounds.holdout_mixed", inputs, units.mean, budget, detail)

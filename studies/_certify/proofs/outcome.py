@@ -21,6 +21,8 @@ class Outcome:
     ----------
     task_names, labels
         The certified tasks, and the classes of each; None in regression.
+    uncertified, task_rule
+        The other tasks, and what the certified ones have that they lack.
     knows_labels : bool
         False if only the margins are known, and so no baseline.
     baseline_rows : ScoredRows, optional
@@ -38,6 +40,8 @@ class Outcome:
     evidence: Evidence
     task_names: Sequence[Any]
     labels: Sequence[Sequence[Any]] | None
+    uncertified: Sequence[Any] = ()
+    task_rule: str = ""
     knows_labels: bool = True
     baseline_rows: ScoredRows | None = None
     candidates: int = 1

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logsumexp
 
-from ..records import Certificate, Gain
+from ..records import Certificate
 from ..rows.scored import Array
 from .budget import Budget, certificate, evaluate
 
@@ -102,5 +102,5 @@ class Picks:
     def task_bound(self, task: int, budget: Budget) -> float:
         return limit(self.sizes[task], self.counts[task], budget)
 
-    def gain(self, budget: Budget) -> Gain:
+    def paired_limits(self, first: Budget, second: Budget) -> tuple[float, float]:
         raise NotImplementedError("the proof of Pick-to-Learn covers no gain")

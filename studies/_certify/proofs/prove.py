@@ -8,15 +8,18 @@ Delta is split in this order: among the families and further claims, among the m
 of ``choices``, among a tuner's candidates, and then within each family.
 """
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+import numpy as np
 
 from ..._core.errors import InputError
 from ..._core.progress import progress
+from ..coverage import Feature
 from ..plan import Plan
 from ..records import NOT_ASKED, Certificate, MarginPoint, Printed, Skipped
 from ..rows.scored import ScoredRows
-from ..rows.units import check_rows
 from . import families, family
 from .budget import Budget
 from .claims import FurtherClaims, claim_weights, further_claims
@@ -87,13 +90,15 @@ def _shares(outcome: Outcome, plan: Plan) -> dict[str, Budget]:
 
 
 def _check_scored_rows(evidence: Evidence) -> None:
-    """Whichever protocol scored them: a NaN would count as a pair that is ranked right."""
-    if isinstance(evidence.held, ScoredRows):
-        check_rows(evidence.held)
-        if evidence.rival is not None:
-            check_rows(replace(evidence.held, predictions=evidence.rival.predictions))
-    if evidence.new_tasks is not None:
-        check_rows(evidence.new_tasks)
+    """Whichever protocol scored them: a NaN could count as a pair that is ranked right."""
+    held = evidence.held if isinstance(evidence.held, ScoredRows) else None
+    for part in (held, evidence.rival, evidence.new_tasks):
+        for t, predictions in enumerate(part.predictions if part else ()):
+            if not np.isfinite(predictions).all():
+                raise InputError(f"a prediction for task {t} (counted from 0) is NaN or infinite")
+    if held is not None and math.isnan(evidence.risk.measured(held)):
+        lacking = "both classes" if evidence.risk.on_pairs else "a row"
+        raise InputError(f"no task has {lacking} among its scored rows: more rows are needed")
 
 
 def _family_weights(outcome: Outcome, plan: Plan) -> dict[str, float]:
@@ -115,12 +120,15 @@ def _family_weights(outcome: Outcome, plan: Plan) -> dict[str, float]:
 
 
 def _others_might_have_applied(outcome: Outcome, plan: Plan) -> bool:
-    """Whether tuning could have led to a model that other families apply to.
+    """Whether other training rows could have led to other families: by the tuning, or the tasks.
 
-    The rows chose the model, so they must not enlarge the hold-out's share.
+    What the rows have decided must not enlarge the hold-out's share.
     """
-    chosen_by_rows = outcome.candidates > 1 and len(plan.families) > 1
-    return chosen_by_rows and family.training_rows_count(outcome.evidence.features)
+    evidence = outcome.evidence
+    decided_by_rows = outcome.candidates > 1 or evidence.omits_tasks
+    if not (decided_by_rows and plan.training_bounds and len(plan.families) > 1):
+        return False
+    return family.training_bounds_apply(evidence.features - {Feature.OMITTED_TASKS})
 
 
 def _bound_the_mean(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..records import Certificate, Gain
+from ..records import Certificate
 from ..rows.scored import Array
 from .budget import Budget, certificate, evaluate
 
@@ -59,8 +59,8 @@ class RoundLosses:
         Per task, the first model's losses on the warm-up, and each later unit's loss in its round.
     scale : float
         The largest loss, in the units of the risk.
-    rival, against
-        The losses of a rival on the same rounds, and its name.
+    rival : RoundLosses, optional
+        The losses of a rival on the same rounds.
     """
 
     pilot: list[Array]
@@ -68,7 +68,6 @@ class RoundLosses:
     rounds: int
     scale: float = 1.0
     rival: "RoundLosses | None" = None
-    against: str = ""
 
     name = "progressive"
 
@@ -98,14 +97,11 @@ class RoundLosses:
         alone = replace(self, pilot=[self.pilot[task]], scored=[self.scored[task]])
         return alone.certificate(budget).bound
 
-    def gain(self, budget: Budget) -> Gain:
-        """The rival's loss less this one's: as measured, and its lower limit."""
+    def paired_limits(self, first: Budget, second: Budget) -> tuple[float, float]:
         assert self.rival is not None
-        pilot = _paired(self.pilot, self.rival.pilot)
-        scored = _paired(self.scored, self.rival.scored)
-        paired_limit = evaluate(FORMULA, **_inputs(pilot, scored, budget))
-        return Gain(
-            against=self.against,
-            measured=self.scale * (self.rival.measured - self.measured),
-            lower=self.scale * (1 - 2 * paired_limit),
-        )
+        return self._paired_limit(self.rival, first), self.rival._paired_limit(self, second)
+
+    def _paired_limit(self, other: "RoundLosses", budget: Budget) -> float:
+        pilot = _paired(self.pilot, other.pilot)
+        scored = _paired(self.scored, other.scored)
+        return float(evaluate(FORMULA, **_inputs(pilot, scored, budget)))

@@ -25,7 +25,7 @@ from ..records import Assumption
 from ..rows.sampling import class_numbers
 from ..rows.scored import Array, Index, Rows
 from ..rows.task_rows import by_task
-from .training import Training, independent_rows
+from .training import Training, large_enough, rows_to_use, too_small
 
 name = "pick-to-learn"
 covers = ANY_MODEL | {
@@ -47,13 +47,16 @@ _PREDICTOR = (
 def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
     """Tune on the base, and then pick from the pool."""
     rng = np.random.default_rng(plan.call.seed)
-    used = independent_rows(tasks, plan, rng)
+    used = rows_to_use(tasks, plan, rng)
+    certified = large_enough(tasks, used, plan)
+    rows = [used.rows[t] for t in certified.positions]
+    others = sorted(set(range(len(used.rows))) - set(certified.positions))
     strata = None
     if plan.risk.by_class:
-        _check_class_counts(tasks, used)
+        _check_class_counts(tasks, rows)
         strata = class_numbers(tasks)
-    base, pool = split(used, rng, strata)
-    training = Training.start(tasks, used, learner, plan, scored=pool)
+    base, pool = split(rows, rng, strata)
+    training = Training.start(tasks, used, certified, learner, plan, unscored=base)
     data = training.data
 
     reference = np.concatenate(base)
@@ -71,17 +74,18 @@ def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
         risk=plan.risk, train=score(model, data, picked.train), protocol=picked.picks
     )
     all_rows = [np.append(first, second) for first, second in zip(base, pool, strict=True)]
-    rows = counted(len(model.train_rows), "row")
+    count = counted(len(model.train_rows), "row")
     return training.outcome(
         model,
         evidence,
         picked.train,
-        predictor_text=f"the last model of Pick-to-Learn, trained on {rows}",
+        predictor_text=f"the last model of Pick-to-Learn, trained on {count}",
         notes=[
             *training.about_model(model, picked.train),
             *tuned.notes,
             Assumption("enforced", _PREDICTOR),
         ],
+        left_out=too_small(used.rows, others),
         baseline_rows=score(model, data, all_rows),  # the picked rows are no fair sample
     )
 
@@ -109,13 +113,8 @@ def split(
     """
     base = []
     pool = []
-    for task, index in enumerate(rows):
+    for index in rows:
         parts = _strata(rng.permutation(index), strata)
-        if min(map(len, parts), default=0) < 2 or (strata is not None and len(parts) < 2):
-            raise InputError(
-                f"Pick-to-Learn needs 2 rows in each {'task' if strata is None else 'class'}, and "
-                f"task {task} (counted from 0) has fewer: leave the task out"
-            )
         halves = [np.array_split(part, 2) for part in parts]
         base.append(np.concatenate([first for first, _ in halves]))
         pool.append(np.concatenate([second for _, second in halves]))

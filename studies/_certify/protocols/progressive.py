@@ -20,14 +20,13 @@ from ..learners.base import Learner
 from ..learners.scores import outputs, score
 from ..plan import Plan
 from ..predictor import CertifiedModel
-from ..proofs.evidence import Evidence
+from ..proofs.evidence import Evidence, Rival
 from ..proofs.outcome import Outcome
 from ..proofs.rounds import RoundLosses
 from ..records import Assumption
-from ..rows.scored import Array, Index, Rows
+from ..rows.scored import Array, Index, Rows, group_means
 from ..rows.task_rows import by_task
-from ..rows.units import group_means
-from .training import Training, independent_rows
+from .training import Training, large_enough, rows_to_use, too_small
 
 name = "progressive"
 covers = ANY_MODEL | {
@@ -51,41 +50,49 @@ Losses = Callable[[Any, Index], Array]
 def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
     """Validate the learner, and any rival, on one schedule of rounds."""
     rng = np.random.default_rng(plan.call.seed)
-    used = independent_rows(tasks, plan, rng)
+    used = rows_to_use(tasks, plan, rng)
+    certified = large_enough(tasks, used, plan)
+    rows = [used.rows[t] for t in certified.positions]
+    others = sorted(set(range(len(used.rows))) - set(certified.positions))
     group_numbers = None if tasks.groups is None else tasks._units
-    schedule = split(used, rng, group_numbers)
-    training = Training.start(tasks, used, learner, plan)
+    schedule = split(rows, rng, group_numbers)
+    training = Training.start(tasks, used, certified, learner, plan, unscored=rows)
     data = training.data
 
-    def fit(rows: Rows) -> CertifiedModel:
+    def fit(train: Rows) -> CertifiedModel:
         # The next round is new to all of this, so the same rows may scale, tune and train.
-        reference = np.concatenate(rows)
-        return training.tune(rows, reference).learner.fit(data, rows, reference)
+        reference = np.concatenate(train)
+        return training.tune(train, reference).learner.fit(data, train, reference)
 
-    def fit_rival(rows: Rows) -> CertifiedModel:
-        return training.fit_rival(rows, np.concatenate(rows))
+    def fit_rival(train: Rows) -> CertifiedModel:
+        return training.fit_rival(train, np.concatenate(train))
 
     def losses(model: CertifiedModel, index: Index) -> Array:
         [predictions] = outputs(model, data, [index])
         return plan.risk.row_losses(predictions, data.y[index])
 
+    def round_outputs(models: Sequence[CertifiedModel]) -> list[Array]:
+        """Per task, each scored row's output by the model of its round."""
+        rounds = zip(models, schedule.rounds, strict=True)
+        return _joined([outputs(model, data, scored) for model, scored in rounds])
+
     validated = validate(fit, losses, schedule)
     models = validated.models
     proof = replace(validated.losses, scale=plan.risk.scale)
     notes = [*training.about_model(models[-1], validated.train), _about_average(len(models))]
+    rival = None
     if plan.call.against is not None:
-        rival = validate(fit_rival, losses, schedule)
-        proof = replace(proof, rival=rival.losses, against=plan.call.against)
+        rivals = validate(fit_rival, losses, schedule)
+        proof = replace(proof, rival=rivals.losses)
+        rival = Rival(plan.call.against, round_outputs(rivals.models))
         notes += [*training.about_rival(), Assumption("enforced", _GAIN)]
 
-    predictor = Average(models, validated.weights, np.array(tasks.names)).predictor()
-    rounds = zip(models, schedule.rounds, strict=True)
-    round_outputs = [outputs(model, data, rows) for model, rows in rounds]
-    # The bound reads `protocol` alone. `train` and `held` give the report its measured risks.
+    predictor = Average(models, validated.weights, np.array(data.names(rows))).predictor()
     evidence = Evidence(
         risk=plan.risk,
         train=score(predictor, data, validated.train),
-        held=data.scored(_joined(schedule.rounds), _joined(round_outputs)),
+        held=data.scored(_joined(schedule.rounds), round_outputs(models)),
+        rival=rival,
         protocol=proof,
     )
     return training.outcome(
@@ -94,6 +101,7 @@ def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
         validated.train,
         predictor_text=f"the average of the {len(models)} models of progressive validation",
         notes=notes,
+        left_out=too_small(used.rows, others),
         estimator=models[-1].estimator,
     )
 
@@ -139,14 +147,9 @@ def split(rows: Rows, rng: np.random.Generator, groups: Index | None = None) -> 
     The order of a file is no shuffle, and no label is looked at.
     """
     parts = []
-    for task, index in enumerate(rows):
+    for index in rows:
         unit_ids = index if groups is None else groups[index]
         units, unit_of_row = np.unique(unit_ids, return_inverse=True)
-        if len(units) < 2:
-            raise InputError(
-                f"progressive validation needs 2 {'rows' if groups is None else 'groups'} in each "
-                f"task, and task {task} (counted from 0) has fewer: leave the task out"
-            )
         warm_up_size = math.ceil(len(units) / WARM_UP)
         ends = warm_up_size + (len(units) - warm_up_size) * np.arange(ROUNDS + 1) // ROUNDS
         # The rows of a group get the same place in the shuffle, and so fall into the same round.

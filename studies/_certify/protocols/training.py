@@ -6,7 +6,6 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ..._core.errors import InputError
 from ..._data import Tasks
 from ..._data.cuts import DEALT, unshare
 from ..._data.names import listed
@@ -23,8 +22,9 @@ from ..predictor import CertifiedModel
 from ..proofs.evidence import Evidence
 from ..proofs.outcome import Outcome
 from ..records import Assumption
+from ..rows.certified import FEWEST_UNITS, CertifiedTasks, certified_tasks
 from ..rows.labels import read_classes
-from ..rows.sampling import check_every_class
+from ..rows.sampling import distinct_rows
 from ..rows.scored import Array, Index, Rows, ScoredRows
 from ..rows.task_rows import TaskRows
 from ..tuners.accuracy import tuned_rival
@@ -38,13 +38,51 @@ class ValidationProtocol(Step, Protocol):
         """Split the rows, train `learner`, and gather the evidence for its bounds."""
 
 
-def independent_rows(tasks: Tasks, plan: Plan, rng: np.random.Generator) -> list[Index]:
-    """Each task's rows, with no source row and no group in two tasks."""
-    used = unshare(tasks, rng)
-    _check_groups(tasks, used)
+@dataclass(frozen=True)
+class UsedRows:
+    """The `rows` that a protocol uses of each task, and a record of those that dealing took."""
+
+    rows: list[Index]
+    dealt_away: tuple[LeftOut, ...] = ()
+
+
+def rows_to_use(tasks: Tasks, plan: Plan, rng: np.random.Generator) -> UsedRows:
+    """Each task's rows. Unless the plan lets tasks share them, each goes to one task at most."""
+    if plan.shares_units:
+        rows = distinct_rows(tasks)
+        repeats = len(tasks.y) - sum(map(len, rows))
+        record = LeftOut(repeats, "they repeat a source row within a task")
+        return UsedRows(rows, (record,) if repeats else ())
+    rows = unshare(tasks, rng)
+    if not (tasks.shares_rows or tasks._shares_units):
+        return UsedRows(rows)
+    return UsedRows(rows, (LeftOut(len(tasks.y) - sum(map(len, rows)), DEALT),))
+
+
+def too_small(rows: Rows, tasks: Sequence[int]) -> list[LeftOut]:
+    """The record of the `rows` of these `tasks`, which neither train nor are scored."""
+    count = sum(len(rows[t]) for t in tasks)
+    return [LeftOut(count, "their task is too small, or lacks a class")] if count else []
+
+
+def large_enough(tasks: Tasks, used: UsedRows, plan: Plan) -> CertifiedTasks:
+    """The tasks that can be split in two, within each class if the risk weighs classes.
+
+    This reads only counts, on which the proofs condition.
+    """
+    rows = used.rows
     if plan.risk.by_class:
-        check_every_class(tasks.names, [np.unique(tasks.y[rows]) for rows in used])
-    return used
+        rows = [_in_classes_of_two(tasks, index) for index in rows]
+    everyone = range(len(rows))
+    return certified_tasks(
+        tasks, rows, everyone, by_class=plan.risk.by_class, usual=FEWEST_UNITS, noun=""
+    )
+
+
+def _in_classes_of_two(tasks: Tasks, index: Index) -> Index:
+    """`index`, or no rows if one of its classes has a single row."""
+    counts = np.unique(tasks.y[index], return_counts=True)[1]
+    return index if (counts >= FEWEST_UNITS).all() else index[:0]
 
 
 @dataclass(frozen=True)
@@ -52,7 +90,8 @@ class Training:
     """One learner on the `used` rows, whose labels are coded. Make it with `start`."""
 
     data: TaskRows
-    used: Rows
+    used: UsedRows
+    certified: CertifiedTasks
     learner: Learner
     plan: Plan
 
@@ -60,25 +99,25 @@ class Training:
     def start(
         cls,
         tasks: Tasks,
-        used: Rows,
+        used: UsedRows,
+        certified: CertifiedTasks,
         learner: Learner,
         plan: Plan,
         *,
-        scored: Rows = (),
+        unscored: Rows,
         kept_out: Sequence[int] = (),
     ) -> "Training":
         """Clip real labels, or turn classes into codes.
 
-        The classes are read from rows that are not `scored`, in tasks that are not `kept_out`.
+        The classes are read from the `unscored` rows, in tasks that are not `kept_out`.
         """
         label_range = plan.call.label_range
         if label_range is not None:
             data = TaskRows(tasks, np.clip(tasks.y, *label_range), y_range=label_range)
-            return cls(data, used, learner.recoded(data), plan)
-        is_scored = np.zeros(len(tasks.y), dtype=bool)
-        for rows in scored:
-            is_scored[rows] = True
-        unscored = [rows[~is_scored[rows]] for rows in used]
+            return cls(data, used, certified, learner.recoded(data), plan)
+        is_unscored = np.zeros(len(tasks.y), dtype=bool)
+        is_unscored[np.concatenate(unscored)] = True
+        unscored = [rows[is_unscored[rows]] for rows in used.rows]
         positive = plan.call.positive
         classes = read_classes(tasks, unscored, kept_out=kept_out, positive=positive)
         data = TaskRows(
@@ -90,7 +129,7 @@ class Training:
             positive=positive,
             by_class=plan.risk.by_class,
         )
-        return cls(data, used, learner.recoded(data), plan)
+        return cls(data, used, certified, learner.recoded(data), plan)
 
     def tune(self, train: Rows, reference: Index) -> Tuned:
         """The learner that the plan's tuner chooses, by these rows alone.
@@ -118,6 +157,7 @@ class Training:
             reference=reference,
             risk=self.plan.risk,
             any_kind=self.plan.any_kind,
+            shares_units=self.plan.shares_units,
         )
 
     def about_rival(self) -> list[Assumption]:
@@ -164,24 +204,24 @@ class Training:
         candidates: int = 1,
         left_out: Sequence[LeftOut] = (),
         baseline_rows: ScoredRows | None = None,
+        provisos: Sequence[str] = (),
     ) -> Outcome:
         """The outcome for a `predictor` of the tasks in `train`, with the protocol's own `notes`.
 
         `estimator` is the one to show, if it is not the predictor's.
         """
         tasks = self.data.tasks
-        dealt = []
-        if tasks.shares_rows or tasks._shares_units:
-            dealt.append(LeftOut(len(tasks.y) - sum(map(len, self.used)), DEALT))
-        left_out = (*tasks.left_out, *dealt, *left_out)
+        left_out = (*tasks.left_out, *self.used.dealt_away, *left_out)
         about_rows = list(_about_dealing(tasks, left_out))
         if self.data.y_range is not None:
-            labels = tasks.y[np.concatenate(self.used)]
+            labels = tasks.y[np.concatenate(self.used.rows)]
             about_rows.append(_about_clipping(labels, self.data.y_range))
         return Outcome(
             evidence=evidence,
             task_names=self.data.names(train),
             labels=self.data.labels(train),
+            uncertified=self.certified.others,
+            task_rule=self.certified.rule,
             baseline_rows=baseline_rows,
             candidates=candidates,
             predictor=predictor,
@@ -191,7 +231,7 @@ class Training:
             data_text=tasks.describe(),
             data_hash=tasks.hash,
             assumptions=(*about_rows, *notes),
-            provisos=self.learner.provisos,
+            provisos=(*self.learner.provisos, *provisos),
             left_out=left_out,
         )
 
@@ -218,17 +258,3 @@ def _about_clipping(labels: Array, y_range: tuple[float, float]) -> Assumption:
         f"labels. Labels clipped: {clipped:,}."
     )
     return Assumption("enforced", text)
-
-
-def _check_groups(tasks: Tasks, used: Rows) -> None:
-    if tasks.groups is None:
-        return
-    owners: dict[Any, Any] = {}
-    for name, rows in zip(tasks.names, used, strict=True):
-        for group in np.unique(tasks.groups[rows]).tolist():
-            if owners.setdefault(group, name) != name:
-                raise InputError(
-                    f"group {group!r} spans tasks: it has rows in {owners[group]!r} and in "
-                    f"{name!r}, which makes them dependent. If these are different groups, name "
-                    "them differently; if not, certify all rows as one task"
-                )

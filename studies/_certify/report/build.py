@@ -46,6 +46,7 @@ def report(outcome: Outcome, claims: Claims, plan: Plan, call: str) -> CertifyRe
         label=None if outcome.tasks is None else outcome.tasks.label_name,
         population=population(outcome),
         tasks=tasks,
+        uncertified_tasks=tuple(map(str, outcome.uncertified)),
         sizes=(0,) * len(tasks) if train is None else tuple(map(len, train.y)),
         holdout_sizes=() if held is None else tuple(map(len, held.y)),
         left_out=tuple(outcome.left_out),
@@ -72,8 +73,8 @@ def report(outcome: Outcome, claims: Claims, plan: Plan, call: str) -> CertifyRe
         # What is only printed or measured.
         printed=claims.printed,
         baseline=baseline,
-        train_error=None if train is None else risk.measured(train),
-        holdout_error=None if held is None else risk.measured(held),
+        train_error=measured.risk_of(train, risk),
+        holdout_error=measured.risk_of(held, risk),
         errors=measured.errors(train, held, risk, tasks, outcome.label_texts),
         margins=measured.histogram(train, held, risk),
     )

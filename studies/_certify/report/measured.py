@@ -1,5 +1,6 @@
 """What a report measures beside its certificates."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +10,12 @@ from ..risks.base import Risk
 from ..rows.scored import Array, ScoredRows
 
 _BINS = 40
+
+
+def risk_of(sample: ScoredRows | None, risk: Risk) -> float | None:
+    """The measured risk; None if there are no rows, or for the AUC no pairs."""
+    value = math.nan if sample is None else risk.measured(sample)
+    return None if math.isnan(value) else value
 
 
 def errors(
@@ -28,7 +35,7 @@ def errors(
             return 0, None
         task = sample.task(t)
         if risk.on_pairs:
-            return len(task.y[0]), risk.measured(task)
+            return len(task.y[0]), risk_of(task, risk)
         [losses] = risk.losses(task)
         if code is not None:
             losses = losses[task.y[0] == code]

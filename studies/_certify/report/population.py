@@ -1,7 +1,9 @@
 """In words, the rows that a certificate speaks of."""
 
+from collections.abc import Iterator
 from itertools import chain
 
+from ..._data.cuts import DEALT
 from ..._data.names import listed
 from ..._data.selection import UNPAIRED
 from ..._data.union import UNLABELLED
@@ -10,21 +12,31 @@ from ..proofs.outcome import Outcome
 
 def population(outcome: Outcome) -> str:
     """It stays true if the rows of one person or site depend on each other without any sign."""
+    return "; ".join(_clauses(outcome))
+
+
+def _clauses(outcome: Outcome) -> Iterator[str]:
     sample = outcome.sample
-    left_out = outcome.left_out
-    provisos = outcome.provisos
-    labels = outcome.label_texts
     if sample.groups is None:
-        parts = ["new rows from the same people, sites and period as these data"]
+        yield "new rows from the same people, sites and period as these data"
     else:
-        parts = ["new groups from the same source and period as these data"]
-    reasons = [part.reason for part in left_out]
+        yield "new groups from the same source and period as these data"
+
+    reasons = [part.reason for part in outcome.left_out]
     if UNLABELLED in reasons:
-        parts.append("only rows that get a label")
-    if first := [part.reason for part in left_out if part.by_position]:
-        parts.append(f"only rows like the first rows of the file, as {' and '.join(first)}")
+        yield "only rows that get a label"
+    if first := [part.reason for part in outcome.left_out if part.by_position]:
+        yield f"only rows like the first rows of the file, as {' and '.join(first)}"
+    labels = outcome.label_texts
     if labels and (sample.by_class or UNPAIRED in reasons):
-        parts.append(f"only the classes {listed(dict.fromkeys(chain(*labels)))}")
+        yield f"only the classes {listed(dict.fromkeys(chain(*labels)))}"
+    if others := outcome.uncertified:
+        certified = len(sample.y)
+        yield (
+            f"only the {certified:,} of {certified + len(others):,} tasks with "
+            f"{outcome.task_rule}, and not {listed(others)}"
+        )
+
     equal = []
     if len(sample.y) > 1:
         equal.append(f"each of the {len(sample.y):,} tasks")
@@ -33,9 +45,20 @@ def population(outcome: Outcome) -> str:
     if sample.by_class and not outcome.evidence.risk.on_pairs:
         equal.append("each class of a task")
     if equal:
-        parts.append(f"{' and '.join(equal)} counts equally")
-    if sample.groups is not None and len(sample.y) > 1:
-        provisos = [*provisos, "no group can lie in two tasks"]
-    if provisos:
-        parts.append(f"provided that {', and that '.join(provisos)}")
-    return "; ".join(parts)
+        yield f"{' and '.join(equal)} counts equally"
+    if provisos := [*outcome.provisos, *_unseen_sharing(outcome)]:
+        yield f"provided that {', and that '.join(provisos)}"
+
+
+def _unseen_sharing(outcome: Outcome) -> Iterator[str]:
+    """The tasks were taken as independent because the data show no unit in two of them."""
+    tasks = outcome.tasks
+    if tasks is None or len(outcome.sample.y) == 1 or tasks._shares_units:
+        return
+    reasons = [part.reason for part in outcome.left_out]
+    if DEALT in reasons:
+        return  # they did show some, and were dealt
+    if tasks.groups is not None:
+        yield "no group can lie in two tasks"
+    elif UNLABELLED in reasons:
+        yield "no row can have a label in two tasks"

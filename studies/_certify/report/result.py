@@ -42,7 +42,7 @@ class CertifyResult(Result):
     ----------
     risk : str
         What is bounded, as a mean over the tasks: "error", "balanced error", "1 - AUC, with
-        ties counted as errors", or the "mean absolute error" or "mean squared error" with its
+        ties counted half", or the "mean absolute error" or "mean squared error" with its
         clipping.
     data : str
         The data, in a line.
@@ -55,6 +55,8 @@ class CertifyResult(Result):
     train_error, holdout_error, baseline : float or None
         Measured risks. The baseline is that of the best constant per task on the training rows,
         on the held-out rows if there are none, and on all rows for Pick-to-Learn.
+    tasks, uncertified_tasks : tuple of str
+        The tasks that the bounds speak of, and those with too few training rows or classes.
     sizes, holdout_sizes : tuple of int
         The training and the held-out rows of each task.
     errors, margins, along_s, trials, assumptions
@@ -103,6 +105,7 @@ class CertifyResult(Result):
     trials: tuple[GridSetting, ...] = ()
     assumptions: tuple[Assumption, ...]
     left_out: tuple[LeftOut, ...] = ()
+    uncertified_tasks: tuple[str, ...] = ()
     per_task: tuple[TaskBound, ...] = ()
     worst_task: float | None = None
     per_class: tuple[ClassBound, ...] = ()

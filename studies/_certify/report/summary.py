@@ -233,13 +233,18 @@ def _gain(result: "CertifyResult") -> list[str]:
         return []
     rival = _RIVALS.get(gain.against, "the rival's predictions")
     better = "higher" if is_auc(result) else "lower"
-    amount = f"at least {cell(downward(gain.lower))} (measured {cell(gain.measured)})"
+    limits = f"at least {cell(downward(gain.lower))}"
+    if gain.upper is not None:
+        limits += f" and at most {cell(upward(gain.upper))}"
+    amount = f"{limits} (measured {cell(gain.measured)})"
     if gain.lower > 0:
         text = f"The {_quantity(result)} is {better} than with {rival} by {amount}."
+    elif gain.upper is not None and gain.upper < 0:
+        text = f"The model is shown to be worse than {rival}: its gain is {amount}."
     elif gain.measured < 0:
         text = (
             f"No gain over {rival} is shown. As measured, that rival is better by "
-            f"{cell(-gain.measured)}; the gain is at least {cell(downward(gain.lower))}."
+            f"{cell(-gain.measured)}; the gain is {limits}."
         )
     else:
         text = f"No gain over {rival} is shown: it is {amount}."

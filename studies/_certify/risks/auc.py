@@ -1,17 +1,29 @@
-"""One less the area under the ROC curve."""
+"""One less the area under the ROC curve, on all pairs of a positive and a negative row."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from statistics import fmean
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..coverage import Feature
-from ..rows.scored import Array, Index, ScoredRows, ValidationRows
-from ..rows.units import Units
+from ..rows.pairs import PairMoments, TaskScores, misranked, pair_moments
+from ..rows.scored import Array, ScoredRows, ValidationRows
+from ..rows.units import Stratum, Units, overlapping_tasks, units_drawn
 from .error import ErrorRate
 
-_BLOCK_STREAM = 1  # keeps the blocks apart from the splits, which have the same seed
+COIN_SETS = 10  # with groups: each set of coins, and its opposite, gives one stratum
+_COIN_STREAM = 1  # keeps the coins apart from the split, which has the same seed
 
 
 class Misranking(ErrorRate):
-    """The chance that a positive row does not score above a negative one."""
+    """The chance that a negative row scores above a positive one. A tie counts half.
+
+    With groups the two rows come from different groups, and each group counts once in each class.
+    """
 
     name = "auc"
     features = frozenset({Feature.CLASSES, Feature.BY_CLASS, Feature.AUC})
@@ -23,42 +35,77 @@ class Misranking(ErrorRate):
 
     @property
     def description(self) -> str:
-        return "1 - AUC, with ties counted as errors"
+        return "1 - AUC, with ties counted half"
 
-    def measured(self, rows: ScoredRows, *, tie: float = 1.0) -> float:
-        tasks = zip(rows.y, rows.predictions, strict=True)
-        return float(np.mean([_misranked(y, scores, tie) for y, scores in tasks]))
+    def measured(self, rows: ScoredRows) -> float:
+        return _mean_of_known([misranked(_scores(rows, t)) for t in range(len(rows.y))])
 
-    def units(self, rows: ScoredRows, seed: int, *, tie: float = 1.0) -> Units:
-        # The rows may come sorted by score, and blocks in that order would not be independent.
-        rng = np.random.default_rng([seed, _BLOCK_STREAM])
-        tasks = zip(rows.y, rows.predictions, strict=True)
-        blocks = [_block_losses(y, scores, rng.permutation(len(y)), tie) for y, scores in tasks]
-        return Units(blocks, "shares", noun="rows of the rarer class, each with rivals of its own")
+    def baseline(self, rows: ScoredRows) -> float:
+        return 0.5
+
+    def units(self, rows: ScoredRows, seed: int, rival: ScoredRows | None = None) -> Units:
+        rows = rows.after_dealing()
+        rival = rival and rival.after_dealing()
+        rng = np.random.default_rng([seed, _COIN_STREAM])
+        strata_of_task = 1 if rows.groups is None else 2 * COIN_SETS
+        share = Fraction(1, len(rows.y) * strata_of_task)
+        strata: list[Stratum] = []
+        for t in range(len(rows.y)):
+            scores = _scores(rows, t)
+            sides = None
+            if scores.groups is not None:
+                # A group gives its positive rows or its negative ones, so the two are independent.
+                coins = rng.random((len(np.unique(scores.groups)), COIN_SETS)) < 0.5
+                sides = np.hstack([coins, ~coins])
+            moments = pair_moments(scores, None if rival is None else _scores(rival, t), sides)
+            strata += _strata(moments, share)
+        return Units(
+            strata,
+            "pairs" if rival is None else "fractions",
+            overlapping_tasks(rows) * strata_of_task,
+            units_drawn(rows),
+            _noun(rows),
+        )
 
     def validation_risk(self, scores: Array, rows: ValidationRows, *, soft: bool) -> float:
-        """The mean over the tasks that have both classes among these rows."""
-        shares = []
-        for task in np.unique(rows.task):
-            y = rows.y[rows.task == task]
-            if (y < 0).any() and (y > 0).any():
-                shares.append(_misranked(y, scores[rows.task == task], tie=1.0))
-        return float(np.mean(shares or [0.5]))
+        tasks = (rows.task == task for task in np.unique(rows.task))
+        mean = _mean_of_known([misranked(TaskScores(rows.y[at], scores[at])) for at in tasks])
+        return 0.5 if math.isnan(mean) else mean
 
 
-def _misranked(y: Array, scores: Array, tie: float) -> float:
-    negatives, positives = np.sort(scores[y < 0]), scores[y > 0]
-    below, up_to = negatives.searchsorted(positives), negatives.searchsorted(positives, "right")
-    return float(np.mean(len(negatives) - up_to + tie * (up_to - below))) / len(negatives)
+def _scores(rows: ScoredRows, t: int) -> TaskScores:
+    groups: NDArray[Any] | None = None if rows.groups is None else rows.groups[t]
+    return TaskScores(rows.y[t], rows.predictions[t], groups)
 
 
-def _block_losses(y: Array, scores: Array, order: Index, tie: float) -> Array:
-    """Each row of the rarer class meets its own block of the other: the share that is misranked."""
-    margins, y = (y * scores)[order], y[order]
-    rare, common = sorted((margins[y > 0], margins[y < 0]), key=len)
-    blocks = common[: len(common) // len(rare) * len(rare)].reshape(len(rare), -1)
-    # In margins, a positive's score exceeds a negative's where the one exceeds minus the other.
-    return ((rare[:, None] < -blocks) + tie * (rare[:, None] == -blocks)).mean(axis=1)
+def _mean_of_known(values: list[float]) -> float:
+    """The mean over the tasks that have a pair."""
+    known = [value for value in values if not math.isnan(value)]
+    return fmean(known) if known else math.nan
+
+
+def _noun(rows: ScoredRows) -> str:
+    if rows.groups is not None:
+        return "groups"
+    if rows.shared is not None:
+        return "rows"
+    return "rows of the rarer class, each paired with all of the other"
+
+
+def _strata(moments: list[PairMoments], share: Fraction) -> Iterator[Stratum]:
+    """Each unit of the rarer class stands for a random block of the other class.
+
+    The blocks are disjoint, so each takes ``partners // units`` partners without replacement.
+    """
+    for sample in moments:
+        units = len(sample.means)
+        variances = np.zeros(units)
+        if units and sample.partners > 1:
+            block = sample.partners // units
+            variances = (
+                sample.variances * (sample.partners - block) / (block * (sample.partners - 1))
+            )
+        yield Stratum(share, sample.means, variances)
 
 
 RISK = Misranking

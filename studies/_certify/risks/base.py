@@ -78,18 +78,26 @@ class Risk(ABC):
             return [self.row_losses(predictions, y) for predictions, y in tasks]
         return [(predictions != y).astype(np.float64) for predictions, y in tasks]
 
-    def measured(self, rows: ScoredRows, *, tie: float = 1.0) -> float:
-        """The risk on these rows. `tie` is the loss of a pair with equal scores."""
-        return self.scale * rows.mean(self.losses(rows))
+    def measured(self, rows: ScoredRows) -> float:
+        """The risk on these rows, over the tasks and classes that they have; NaN if none."""
+        return self.scale * rows.observed_mean(self.losses(rows))
 
     def baseline(self, rows: ScoredRows) -> float:
         """The risk, on these rows, of the best constant for each task."""
         constants = [np.full(len(y), self.best_constant(rows, t)) for t, y in enumerate(rows.y)]
-        return self.measured(replace(rows, predictions=constants), tie=0.5)
+        return self.measured(replace(rows, predictions=constants))
 
-    def units(self, rows: ScoredRows, seed: int, *, tie: float = 1.0) -> Units:
-        """Independent losses in [0, 1], whose weighted mean estimates the risk over `scale`."""
-        return units_of(rows, self.losses(rows), classifier=self.classifier)
+    def units(self, rows: ScoredRows, seed: int, rival: ScoredRows | None = None) -> Units:
+        """Strata of losses in [0, 1], whose weighted mean estimates the risk over `scale`.
+
+        With a `rival` on the same rows, the loss is (1 + that on `rows` - the rival's) / 2.
+        """
+        rows = rows.after_dealing()
+        losses = self.losses(rows)
+        if rival is None:
+            return units_of(rows, losses, "errors" if self.classifier else "fractions")
+        both = zip(losses, self.losses(rival.after_dealing()), strict=True)
+        return units_of(rows, [(1 + loss - other) / 2 for loss, other in both], "fractions")
 
     def validation_risk(self, scores: Array, rows: ValidationRows, *, soft: bool) -> float:
         """What a tuner minimises. If `soft`, it may tell apart scores that have the same risk."""

@@ -61,7 +61,7 @@ def read_classes(
         codes = np.where(is_known, np.searchsorted(everywhere, tasks.y), UNKNOWN_CODE)
         return Classes(codes, [np.intersect1d(labels, everywhere) for labels in seen], everywhere)
     pairs = [
-        with_positive_last(_pair(name, labels, everywhere), positive, name)
+        with_positive_last(_pair(name, labels, everywhere), positive if len(labels) else None, name)
         for name, labels in zip(tasks.names, seen, strict=True)
     ]
     return Classes(signs(tasks, pairs), pairs)
@@ -82,6 +82,8 @@ def _pair(name: Any, labels: NDArray[Any], everywhere: NDArray[Any]) -> NDArray[
         raise InputError(f"task {name!r} has {len(labels)} classes, and the others have two")
     if len(labels) == 2:
         return labels
+    if not len(labels):  # such a task is neither trained nor certified
+        return everywhere[[0, -1]]
     if len(everywhere) == 1:
         raise InputError(f"the training rows have only one class, {label_text(labels[0].item())!r}")
     if len(everywhere) == 2 and labels[0] in everywhere:

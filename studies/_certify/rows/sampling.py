@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from ..._core.errors import InputError
 from ..._data import Tasks
-from ..._data.names import listed
 from ..._data.tasks import LeftOut
 from ..._data.union import UNLABELLED
 from ..records import Assumption
@@ -17,7 +16,7 @@ from .dependence import refuse_dependence, signs_of_dependence
 from .scored import Array, Index
 
 _GROUPS = (
-    "Groups are not covered by this kind of certificate: use certify with the default --risk, "
+    "Groups are not covered by this kind of certificate: use certify with the default "
     "--protocol, --holdout and --tune, on rows that were not chosen by class"
 )
 
@@ -32,18 +31,12 @@ def class_numbers(tasks: Tasks) -> Array:
     return np.unique(tasks.y, return_inverse=True)[1].astype(np.float64)
 
 
-def check_every_class(names: Sequence[Any], labels: Sequence[NDArray[Any]]) -> None:
-    """Refuse a task with one class, or with only some of the classes of another."""
-    sets = {frozenset(own.tolist()): name for name, own in zip(names, labels, strict=True)}
-    for own, name in sets.items():
-        lacking = next((sorted(other - own) for other in sets if own < other), [])
-        if lacking or len(own) < 2:
-            texts = (str(label).removesuffix(".0") for label in lacking)
-            which = f"the class {listed(texts)}" if lacking else "a second class"
-            raise InputError(
-                f"task {name!r} has no row of {which}, and the error on an empty class cannot be "
-                "bounded: add such rows, leave the task out, or choose the risk error"
-            )
+def distinct_rows(tasks: Tasks) -> list[Index]:
+    """The positions of each task's rows, with each source row once in a task."""
+    if not tasks.shares_rows:
+        return members(tasks)
+    firsts = (np.unique(tasks.rows[index], return_index=True)[1] for index in members(tasks))
+    return [index[np.sort(first)] for index, first in zip(members(tasks), firsts, strict=True)]
 
 
 def split_off(
@@ -52,26 +45,47 @@ def split_off(
     rng: np.random.Generator,
     labels: Array | None,
     groups: NDArray[Any] | None = None,
+    *,
+    leave_each_class: bool = False,
 ) -> tuple[list[Index], list[Index]]:
-    """A random `fraction` of each task's rows, one at least, in random order; and the others.
+    """A random `fraction` of each task's rows, in random order; and the others.
 
-    With `labels` each class is split by itself. With `groups` whole groups are drawn.
+    With `labels` each class is split by itself. With `groups` whole groups are drawn. One at least
+    is drawn, but never the last of a task, nor with `leave_each_class` the last of a class.
     """
 
-    def drawn(stratum: Index) -> Index:
+    def drawn(stratum: Index, leave_one: bool) -> Index:
         units = stratum if groups is None else np.unique(groups[stratum])
         count = max(1, round(fraction * len(units))) if fraction else 0
+        if leave_one:
+            count = min(count, max(len(units) - 1, 0))
         chosen = rng.permutation(units)[:count]
         return chosen if groups is None else stratum[np.isin(groups[stratum], chosen)]
 
-    parts, rests = [], []
+    parts = []
+    rests = []
     for index in rows:
         strata = [index]
         if labels is not None and len(index):
             strata = [index[labels[index] == y] for y in np.unique(labels[index])]
-        parts.append(np.concatenate([drawn(stratum) for stratum in strata]))
+        leave_one = leave_each_class or len(strata) == 1
+        parts.append(np.concatenate([drawn(stratum, leave_one) for stratum in strata]))
         rests.append(np.setdiff1d(index, parts[-1]))
     return parts, rests
+
+
+def split_once(
+    tasks: Tasks,
+    rows: Sequence[Index],
+    fraction: float,
+    rng: np.random.Generator,
+    labels: Array | None,
+) -> tuple[list[Index], list[Index]]:
+    """As `split_off`, but a source row or group is drawn for all tasks at once."""
+    [drawn], _ = split_off([np.concatenate(rows)], fraction, rng, labels, tasks._units)
+    is_drawn = np.zeros(len(tasks.y), dtype=bool)
+    is_drawn[drawn] = True
+    return [index[is_drawn[index]] for index in rows], [index[~is_drawn[index]] for index in rows]
 
 
 def doubt(text: str) -> Assumption:
@@ -80,19 +94,22 @@ def doubt(text: str) -> Assumption:
     return Assumption("declared", text + ".", doubted=True)
 
 
-def check_choice(left_out: Sequence[LeftOut], by_class: bool) -> Iterator[Assumption]:
-    """Refuse a choice of rows that breaks the proofs, and doubt one that is no sample."""
+def check_choice(left_out: Sequence[LeftOut], labels_may_choose: bool) -> Iterator[Assumption]:
+    """Refuse a choice of rows that breaks the proofs, and doubt one that is no sample.
+
+    `labels_may_choose` says that the proof covers tasks that were left out for lacking a class.
+    """
     for part in left_out:
         if part.before_dealing:
             raise InputError(
                 f"{part.reason} while the tasks shared rows, which makes them dependent and voids "
                 "the certificates: load them with deal=True"
             )
-        if part.by_label and not by_class:
+        if part.by_label and not labels_may_choose:
             raise InputError(
                 "--pairs kept only the tasks in which both classes occur, so a rare class is more "
-                "common in them than it will be in new rows, and their error cannot be bounded: "
-                "use --risk balanced-error, or leave out --pairs"
+                "common in them than it will be in new rows, and these options cannot bound "
+                "their error: use --risk balanced-error, or leave out --pairs"
             )
     if any(part.reason == UNLABELLED for part in left_out):
         yield Assumption(
@@ -115,19 +132,25 @@ def sampling_assumptions(
     *,
     takes_groups: bool,
     independent_rows: bool,
+    training_rows_choose: bool = False,
 ) -> list[Assumption]:
     """What must be true of how the rows were drawn. Refuses where the data suggest otherwise.
 
-    `takes_groups` says whether the same call would work once the groups are named.
+    `takes_groups` says whether the same call would work once the groups are named, and
+    `training_rows_choose` that they alone will choose the pairs of classes that are certified.
     """
     if not independent_rows:
         advice = "" if takes_groups else _GROUPS
         refuse_dependence(signs_of_dependence(tasks, used), group_advice=advice)
-    found = [independence(tasks, by_class, on_your_word=independent_rows)]
-    found += check_choice(tasks.left_out, by_class)
+    assumptions = [independence(tasks, by_class, on_your_word=independent_rows)]
+    assumptions += check_choice(tasks.left_out, by_class or training_rows_choose)
     if tasks.groups is not None:
-        found.append(Assumption("enforced", "No group is split, and each counts once."))
-    return found if by_class else [*found, *equal_classes(tasks, "pass --fixed-class-counts")]
+        assumptions.append(Assumption("enforced", "No group is split, and each counts once."))
+    return (
+        assumptions
+        if by_class
+        else [*assumptions, *equal_classes(tasks, "pass --fixed-class-counts")]
+    )
 
 
 def independence(tasks: Tasks, by_class: bool, *, on_your_word: bool) -> Assumption:

@@ -79,15 +79,21 @@ class TaskRows:
         classes = self.pairs or self.task_classes
         return [classes[t].tolist() for t in self.positions(rows)]
 
-    def scored(self, rows: Rows, outputs: list[Array]) -> ScoredRows:
-        """The labels of `rows` with these `outputs`, as the certificates read them."""
+    def scored(
+        self, rows: Rows, outputs: list[Array], tasks: Sequence[int] | None = None
+    ) -> ScoredRows:
+        """The labels of `rows` with these `outputs`, as the certificates read them.
+
+        If some entry of `rows` may be empty, `tasks` must say which task each belongs to.
+        """
         y = [self.y[index] for index in rows]
         groups = None
         if self.tasks.groups is not None:
             groups = [self.tasks.groups[index] for index in rows]
         if self.classes is None:
             return ScoredRows(y, outputs, self.by_class, groups)
-        codes = [self.classes.searchsorted(self.task_classes[t]) for t in self.positions(rows)]
+        tasks = self.positions(rows) if tasks is None else tasks
+        codes = [self.classes.searchsorted(self.task_classes[t]) for t in tasks]
         y = [_among(known, values, UNKNOWN_CODE) for known, values in zip(codes, y, strict=True)]
         outputs = [
             _among(known, values, -1.0) for known, values in zip(codes, outputs, strict=True)

@@ -1,84 +1,121 @@
-"""From scored rows to independent units, whose mean loss is the risk."""
+"""From scored rows to strata of independent units, whose weighted mean loss is the risk.
 
+docs/proofs/holdout.md proves that each layout here has the exponent that it is given.
+"""
+
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Literal
+from fractions import Fraction
+from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..._core.errors import InputError
-from .scored import Array, ScoredRows
+from .scored import Array, ScoredRows, SharedUnits
+
+LossKind = Literal["errors", "pairs", "fractions"]
+
+
+@dataclass(frozen=True)
+class Stratum:
+    """Independent units with one mean loss, and the `share` of the risk that this mean has.
+
+    For the AUC a unit's loss is an average over the ways to pair it with others: `losses` are the
+    means of that, and `variances` its variances.
+    """
+
+    share: Fraction
+    losses: Array
+    variances: Array | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.losses)
 
 
 @dataclass(frozen=True)
 class Units:
-    """Independent losses by stratum, and each stratum's share of the risk; by default equal.
+    """The strata of one claim. Their losses lie in [0, 1], and their shares sum to 1.
 
-    `kind` is known before any loss is: "errors" are 0 or 1, "shares" may be anywhere in [0, 1],
-    and "residuals" are as a rule far below 1.
+    Attributes
+    ----------
+    kind : {"errors", "pairs", "fractions"}
+        Whether a loss can only be 0 or 1, is that of the AUC, or may be anything. It must be known
+        before any loss is.
+    exponent : int
+        The most strata that can depend on each other. Above 1, their sizes may tell of the losses.
+    drawn : int
+        The number of scored units, which the split has fixed. Only an exponent above 1 needs it.
     """
 
-    losses: Sequence[Array]
-    kind: Literal["errors", "shares", "residuals"]
-    shares: Sequence[float] | None = None
+    strata: Sequence[Stratum]
+    kind: LossKind
+    exponent: int = 1
+    drawn: int = 0
     noun: str = "rows"
 
-    @cached_property
-    def sizes(self) -> Array:
-        return np.array([len(stratum) for stratum in self.losses], dtype=np.float64)
-
-    @cached_property
-    def weights(self) -> Array:
-        """The weight of one unit of each stratum."""
-        return np.divide(1 / len(self.losses) if self.shares is None else self.shares, self.sizes)
-
-    @cached_property
+    @property
     def mean(self) -> float:
-        return min(1.0, float(self.weights @ [stratum.sum() for stratum in self.losses]))
+        """The weighted mean loss. A stratum without units has the loss 1."""
+        means = (part.losses.mean() if part.size else 1.0 for part in self.strata)
+        shares = (float(part.share) for part in self.strata)
+        return min(1.0, float(sum(share * mean for share, mean in zip(shares, means, strict=True))))
 
     def __str__(self) -> str:
-        return f"{self.sizes.sum():,.0f} held-out {self.noun}"
+        count = self.drawn if self.exponent > 1 else sum(part.size for part in self.strata)
+        return f"{count:,} held-out {self.noun}"
 
 
-def check_rows(sample: ScoredRows, names: Sequence[object] | None = None) -> None:
-    """Refuse rows that no proof covers."""
-    called = [f"task {t} (counted from 0)" for t in range(len(sample.y))]
-    called = called if names is None else [f"task {name!r}" for name in names]
-    for task, predictions in zip(called, sample.predictions, strict=True):
-        if not np.isfinite(predictions).all():
-            raise InputError(f"a prediction for {task} is NaN or infinite")
-    if sample.groups is not None:
-        owners: dict[object, str] = {}
-        for task, groups in zip(called, sample.groups, strict=True):
-            for group in np.unique(groups).tolist():
-                if owners.setdefault(group, task) != task:
-                    raise InputError(
-                        f"group {group!r} spans tasks: it has rows in {owners[group]} and in "
-                        f"{task}, which makes them dependent. If these are different groups, name "
-                        "them differently; if not, certify all rows as one task"
-                    )
-    for t, rows in sample.strata:
-        if not len(rows):
-            lacking = "one of its classes, so that class is empty" if sample.by_class else "it"
-            raise InputError(f"{called[t]} has no scored row for {lacking}")
+def overlapping_tasks(rows: ScoredRows) -> int:
+    """The most tasks that can share a unit."""
+    return 1 if rows.shared is None else len(rows.y)
 
 
-def group_means(losses: Array, groups: NDArray[Any]) -> Array:
-    """The mean loss of each group, in the order of their names."""
-    group = np.unique(groups, return_inverse=True)[1]
-    return np.bincount(group, losses) / np.bincount(group)
+def units_drawn(rows: ScoredRows) -> int:
+    """The number of scored units. Without a split, it is that of the units that were given."""
+    if rows.drawn is not None:
+        return rows.drawn
+    ids = rows.shared.units if rows.shared else rows.groups
+    return sum(map(len, rows.y)) if ids is None else len(np.unique(np.concatenate(ids)))
 
 
-def units_of(sample: ScoredRows, losses: list[Array], *, classifier: bool) -> Units:
-    """The units of rows with these `losses`: the groups if there are any, or else the rows."""
-    if sample.groups is not None:
-        means = list(map(group_means, losses, sample.groups))
-        return Units(means, "shares" if classifier else "residuals", noun="groups")
-    per_task = np.bincount([t for t, _ in sample.strata])
-    return Units(
-        [losses[t][rows] for t, rows in sample.strata],
-        "errors" if classifier else "residuals",
-        [1 / (len(per_task) * per_task[t]) for t, _ in sample.strata],
-    )
+def units_of(rows: ScoredRows, losses: list[Array], kind: LossKind) -> Units:
+    """The units of `rows`, where each row has one of these `losses`, of this `kind`."""
+    strata_of_task = np.bincount([t for t, _ in rows.strata])
+    strata = [
+        Stratum(
+            Fraction(1, len(rows.y) * int(strata_of_task[t])), rows.unit_means(t, index, losses[t])
+        )
+        for t, index in rows.strata
+    ]
+    grouped = rows.groups is not None
+    if rows.shared is not None and rows.shared.same_units is not None:
+        strata = _merged(rows, rows.shared, strata)
+        kind = "fractions"
+        exponent = len(strata) if grouped else 1  # a row lies in one of them, a group in any
+    elif grouped:
+        kind = "fractions"
+        exponent = overlapping_tasks(rows) * int(strata_of_task.max())
+    else:
+        exponent = overlapping_tasks(rows)
+    return Units(strata, kind, exponent, units_drawn(rows), "groups" if grouped else "rows")
+
+
+def _merged(rows: ScoredRows, shared: SharedUnits, strata: list[Stratum]) -> list[Stratum]:
+    """One stratum for all that hold the same units. A unit has the loss 1 where it is missing."""
+    keys = [key for task_keys in shared.same_units or () for key in task_keys]
+    members = defaultdict(list)
+    for key, (t, index), stratum in zip(keys, rows.strata, strata, strict=True):
+        ids = shared.units[t][index]
+        members[key].append((ids if rows.groups is None else np.unique(ids), stratum))
+    merged = []
+    for parts in members.values():
+        all_ids = np.unique(np.concatenate([ids for ids, _ in parts]))
+        share = sum((stratum.share for _, stratum in parts), Fraction(0))
+        total = np.zeros(len(all_ids))
+        for ids, stratum in parts:
+            losses = np.ones(len(all_ids))
+            losses[all_ids.searchsorted(ids)] = stratum.losses
+            total += float(stratum.share / share) * losses
+        merged.append(Stratum(share, np.minimum(total, 1)))
+    return merged

@@ -47,7 +47,7 @@ class Folds:
 
         # The folds take turns within each class of a task, or among the groups of a task.
         tasks = request.data.tasks
-        if tasks.groups is None:
+        if tasks.groups is None and not request.shares_units:
             places = task_and_class.argsort(kind="stable").argsort()
         else:
             groups, group = np.unique(tasks._units[self.index], return_inverse=True)

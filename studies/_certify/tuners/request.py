@@ -28,6 +28,8 @@ class Request:
         need them to be rows set aside.
     any_kind : bool
         Whether a model of another kind may take the place of the learner's.
+    shares_units : bool
+        Whether a row trains several tasks, and so must lie in one fold for all.
     """
 
     learner: Learner
@@ -36,6 +38,7 @@ class Request:
     reference: Index
     risk: Risk
     any_kind: bool = False
+    shares_units: bool = False
 
     @cached_property
     def features(self) -> FeatureMap:

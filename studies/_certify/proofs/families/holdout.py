@@ -16,6 +16,8 @@ covers = frozenset(
         Feature.GROUPS,
         Feature.MANY_CLASSES,
         Feature.CLASS_WEIGHTS,
+        Feature.SHARED_ROWS,
+        Feature.OMITTED_TASKS,
     }
 )
 needs = ("held",)
