@@ -63,6 +63,7 @@ nav:
       - proofs/moments.md
       - proofs/classes.md
       - proofs/slices.md
+      - proofs/large-sizes.md
       - proofs/landmarks.md
       - proofs/estimator.md
       - proofs/stability.md
