@@ -52,7 +52,7 @@ FALSE_WHEN_LARGE = (
     ("20*sqrt(R)*N^(-0.55)*T^(-1/s)", {"where": "s >= 2"}),
 )
 COMMAND = ("mtlbounds", "falsify", "4*sqrt(R/N)/T", "--where", "s == 1")
-IMPORTS_ALONE = (sys.executable, "-c", "import numba, pandas, scipy.stats")
+IMPORTS_ALONE = (sys.executable, "-c", "import numba, pandas, scipy.special")
 
 
 def timed(command: tuple[str, ...], status: int) -> tuple[float, float]:

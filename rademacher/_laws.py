@@ -7,7 +7,6 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
 from . import lp
 from ._supremum.closed import Array
@@ -28,6 +27,8 @@ def masses_above(grid: Array, hinges: Array) -> Array:
 
     `hinges` bounds E(X - a)+ on the grid, and must end in 0.
     """
+    from scipy.optimize import isotonic_regression  # slow to import, and most commands need none
+
     lowered = np.minimum.accumulate((hinges + grid)[::-1])[::-1] - grid
     widths = np.diff(grid)
     # The slopes of the lower convex hull are the isotonic regression of the slopes.

@@ -59,7 +59,8 @@ class FalsifyResult(Result):
     counterexample : Example, StabilityExample or None
         None is no proof of the claim.
     closest : Example, StabilityExample or None
-        Without a counterexample, the instance with the largest ratio of truth to claim.
+        Without a counterexample, the instance with the largest ratio of truth to claim among those
+        that were tried one by one, if there were any.
     profile : tuple of (float, float)
         Values of the exponent (1 if the class has none), or of n0 for a stability claim, each with
         the largest such ratio near it.

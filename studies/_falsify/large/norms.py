@@ -5,11 +5,12 @@ import math
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import binom
+from scipy import special
 
 from rademacher.internal import Array
 
 MOST_SIGNS = 2**40  # up to here the binomial probabilities are far more exact than we need
+_MOST_FOR_LOG_GAMMA = 2**14  # beyond, a difference of log-gammas loses too many digits
 _CELLS = 128
 _REACH = 6  # in units of sqrt(n), or 12 standard deviations: not one of 2^80 copies lies beyond
 # Outside these exponents the integral loses digits, and one of the two simple bounds is close.
@@ -49,10 +50,23 @@ def _cells(signs: int) -> tuple[Array, Array, Array]:
     first = signs // 2 + 1
     last = min(first + math.ceil(_REACH * math.sqrt(signs)), signs)
     heads = np.unique(np.linspace(first, last, _CELLS).round())
-    tails = 2 * binom.sf(heads - 1, signs, 0.5)
-    tail_moments = 2 * heads * binom.pmf(heads, signs, 0.5)
+    tails = 2 * special.betainc(heads, signs - heads + 1, 0.5)
+    tail_moments = 2 * heads * np.exp(_log_probability(heads, signs))
     masses = -np.diff(tails, append=0)
     return tails, masses, -np.diff(tail_moments, append=0) / masses
+
+
+def _log_probability(heads: Array, signs: int) -> Array:
+    """log P(B = heads) for fair coins. Importing scipy.stats for it would slow the command."""
+    others = signs - heads
+    if signs <= _MOST_FOR_LOG_GAMMA:
+        log_ways = math.lgamma(signs + 1) - special.gammaln(heads + 1) - special.gammaln(others + 1)
+        return log_ways - signs * math.log(2)
+    # Stirling's series, with its huge terms cancelled by hand. The next term is below 1e-14.
+    excess = (heads - others) / signs
+    divergence = np.log1p(-(excess**2)) / 2 + excess * np.arctanh(excess)
+    correction = (1 / signs - 1 / heads - 1 / others) / 12
+    return np.log(signs / (2 * np.pi * heads * others)) / 2 - signs * divergence + correction
 
 
 def _at_least_once(probability: Array, copies: float) -> Array:

@@ -5,9 +5,9 @@ import math
 
 import numpy as np
 import pytest
-from scipy import integrate, special
+from scipy import integrate, special, stats
 
-from studies._falsify.large.norms import mean_norm_floor
+from studies._falsify.large.norms import _cells, mean_norm_floor
 
 
 def enumerated(signs, copies, p):
@@ -51,3 +51,15 @@ def test_huge_sums_agree_with_the_normal_law(signs):
 
         mean_maximum, _ = integrate.quad(exceeded, 0, 20, limit=200)
         assert 0.997 < floor(copies, math.inf) / mean_maximum < 1
+
+
+@pytest.mark.parametrize("signs", [5, 2**14, 2**14 + 1, 3 * 2**20])
+def test_each_cell_has_the_mass_and_the_mean_of_its_values(signs):
+    tails, masses, means = _cells(signs)
+    heads = np.arange(signs // 2 + 1, min(signs // 2 + 20_000, signs) + 1)
+    weights = 2 * stats.binom.pmf(heads, signs, 0.5)
+    all_tails = np.cumsum(weights[::-1])[::-1]
+    starts = [np.argmin(abs(all_tails / tail - 1)) for tail in tails]
+    assert masses == pytest.approx(np.add.reduceat(weights, starts), rel=1e-9, abs=0)
+    moments = np.add.reduceat(weights * (2 * heads - signs), starts)
+    assert means == pytest.approx(moments / masses, rel=1e-8)
