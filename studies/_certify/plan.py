@@ -70,7 +70,7 @@ _GROUPS_BY_CLASS = (
     "classes: certify all the groups, or a random choice of them with --rows"
 )
 _INSTEAD_OF_SETTING_ASIDE = {
-    "the encoding": "features without words or gaps",
+    "the encoding": "features without words",
     "the scaling": "no --scale",
     "the median width": "a width such as gaussian:1",
     "kappa": "--kappa",

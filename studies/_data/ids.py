@@ -143,18 +143,23 @@ def _are_serial(numbers: NDArray[np.float64], unused: bool) -> bool:
 
 def _times(name: str, cells: NDArray[Any]) -> NDArray[np.float64] | None:
     """The column as points in time, if it holds dates or is called like a time."""
-    if cells.dtype == object and _DATE.fullmatch(cells[0]):
+    first = next((cell for cell in cells if cell not in _MISSING), "")
+    if cells.dtype == object and _DATE.fullmatch(first):
         import pandas as pd
 
         readings = [
             pd.to_datetime(cells, format="mixed", dayfirst=dayfirst, errors="coerce", utc=True)
-            for dayfirst in ((False,) if cells[0][:4].isdecimal() else (False, True))
+            for dayfirst in ((False,) if first[:4].isdecimal() else (False, True))
         ]
         seconds = [np.asarray((dates - dates.min()).total_seconds()) for dates in readings]
         return min(seconds, key=lambda times: np.count_nonzero(np.diff(times) < 0))
     if _TIMES.intersection(_name_words(name)):
         numbers = _numbers(cells)
-        return numbers if numbers is not None and len(numbers) == len(cells) else None
+        filled = np.array([str(cell) not in _MISSING for cell in cells.tolist()])
+        if numbers is not None and 0 < len(numbers) == filled.sum():
+            times = np.full(len(cells), np.nan)
+            times[filled] = numbers
+            return times
     return None
 
 

@@ -1,5 +1,6 @@
 """From an estimator and some rows to a predictor. Every protocol trains through a `Learner`."""
 
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -123,11 +124,14 @@ class Learner(ABC):
                 why_no_new_task = (
                     f"the model's {name} is given for these tasks only, and not for a new one"
                 )
+        # Only words set rows aside. A gap must not, as it may lie in a scored row alone.
+        columns = self._columns_to_encode
+        has_words = columns is not None and bool(columns.categorical)
         return ModelTraits(
             name=type(self.model).__name__,
             features=frozenset(features),
             usual_risk="error" if classifier else "mse",
-            fitted_aside=() if self._columns_to_encode is None else ("the encoding",),
+            fitted_aside=("the encoding",) if has_words else (),
             why_no_new_task=why_no_new_task,
         )
 
@@ -161,6 +165,12 @@ class Learner(ABC):
         """The encoding and the scaling that the raw `reference` rows give, where there are any."""
         encoding = None
         if (columns := self._columns_to_encode) is not None:
+            if not len(reference):
+                warnings.warn(
+                    "no rows are set aside to give medians, so every gap is filled with 0; "
+                    "scale=True (--scale) sets some aside, unless set_aside is 0",
+                    stacklevel=2,
+                )
             encoding = Encoding.fit(columns, reference)
             reference = encoding(reference)
         scale = self.settings.scale

@@ -175,6 +175,9 @@ class Training:
 
     def about_model(self, model: CertifiedModel, train: Rows) -> Iterator[Assumption]:
         """What the reader must know of the scaling, clipping and constants of a trained model."""
+        if model._features.encoding is not None:
+            text = "Categories, and the medians that fill gaps, come from rows that are not scored."
+            yield Assumption("enforced", text)
         if model._features.scale is not None:
             text = "Each feature is scaled to [0, 1], by rows that are not scored."
             yield Assumption("enforced", text)

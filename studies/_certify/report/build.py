@@ -44,6 +44,7 @@ def report(outcome: Outcome, claims: Claims, plan: Plan, call: str) -> CertifyRe
         data=outcome.data_text,
         data_hash=outcome.data_hash,
         label=None if outcome.tasks is None else outcome.tasks.label_name,
+        feature_names=None if outcome.tasks is None else outcome.tasks.feature_names,
         population=population(outcome),
         tasks=tasks,
         uncertified_tasks=tuple(map(str, outcome.uncertified)),

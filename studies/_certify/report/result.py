@@ -71,6 +71,8 @@ class CertifyResult(Result):
         In words: whose risk is bounded, and on which rows.
     label : str or None
         The name of the column that is predicted, if it has one.
+    feature_names : tuple of str, or None
+        The columns that it is predicted from, if they have names.
     clipped_labels : int
         How many labels of a regression lie outside its declared range.
     model_hash : str or None
@@ -114,6 +116,7 @@ class CertifyResult(Result):
     predictor: str = ""
     population: str = ""
     label: str | None = None
+    feature_names: tuple[str, ...] | None = None
     clipped_labels: int = 0
     model_hash: str | None = None
     model_note: str = ""

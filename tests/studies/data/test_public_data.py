@@ -3,6 +3,7 @@ import pytest
 
 from studies import load_tasks
 
+HIE = {"task": "site", "group": "zper", "label": "admitted", "drop": "anyvisit,mdvis"}
 PARKINSONS = {"task": "subject#", "label": "total_UPDRS", "drop": "motor_UPDRS"}
 
 
@@ -25,6 +26,8 @@ PARKINSONS = {"task": "subject#", "label": "total_UPDRS", "drop": "motor_UPDRS"}
             (180, 1),
             (18, 10, 10),
         ),
+        ("hie.csv", HIE, (20190, 14), (6, 2436, 4462)),
+        ("Exam.csv", {"task": "school", "label": "normexam"}, (4059, 7), (65, 2, 198)),
         ("formats/heart_scale", {}, (270, 13), (1, 270, 270)),
         ("formats/crabs.mat", {}, (200, 5), (1, 200, 200)),
         ("formats/crabs.mat", {"label": "ytrain"}, (80, 5), (1, 80, 80)),

@@ -10,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 import studies
 from studies import certify_predictions
 from studies._certify.plan import Call
+from studies._certify.pretrained import predictions_file
 from studies._certify.pretrained.predictions_file import certify_file
 from studies._data.options import Source
 
@@ -115,3 +116,72 @@ def test_the_three_ways_give_the_same_numbers(each_way, guesses, options):
 def test_the_three_ways_give_the_same_refusals(each_way, guesses, options, message):
     with pytest.raises(studies.InputError, match=message):
         each_way(Y, guesses, **options)
+
+
+@pytest.mark.parametrize(
+    ("labels", "guesses"),
+    [
+        (["FALSE", "TRUE"], ["False", "True"]),
+        (["False", "True"], [0, 1]),
+        ([0, 1], ["false", "true"]),
+        (["2", "3+"], ["2.0", "3+"]),
+    ],
+)
+def test_classes_are_matched_by_value(labels, guesses, tmp_path):
+    path = saved(tmp_path, label=np.array(labels)[Y], pred=np.array(guesses)[GUESS])
+    result = certify_file(Source(path, {}), Call(predictions="pred"))
+    assert result.holdout_error == pytest.approx(np.mean(Y != GUESS))
+
+
+def test_a_class_of_words_may_never_be_predicted(tmp_path):
+    path = saved(tmp_path, label=["0", "1", "2", "3+"] * 50, pred=[0, 1, 2, 2] * 50)
+    assert certify_file(Source(path, {}), Call(predictions="pred")).holdout_error == 0.25
+
+
+@pytest.mark.parametrize("positive", [None, "True"])
+def test_a_high_score_stands_for_true(positive, tmp_path):
+    path = saved(tmp_path, label=Y == 1, score=SCORES)
+    result = certify_file(
+        Source(path, {}), Call(predictions="score", risk="auc", positive=positive)
+    )
+    assert 1 - result.holdout_error == pytest.approx(roc_auc_score(Y, SCORES))
+
+
+@pytest.mark.parametrize(
+    ("scores", "message"),
+    [
+        (
+            [0.7, 0.2, "failed", 0.1],
+            "row 4, column 'score': 'failed' is not a number.*--predictions",
+        ),
+        (["[0.727]", "[0.2]", "[0.9]", "[0.1]"], r"row 2, column 'score': '\[0.727\]'"),
+    ],
+)
+def test_a_score_that_is_no_number_is_shown(scores, message, tmp_path):
+    path = saved(tmp_path, label=[1, 0, 1, 0], score=scores)
+    with pytest.raises(studies.InputError, match=message):
+        certify_file(Source(path, {}), Call(predictions="score", risk="auc"))
+
+
+def test_json_lines_are_named_as_such(tmp_path):
+    (path := tmp_path / "p.jsonl").write_text('{"label":1,"pred":1}\n')
+    with pytest.raises(studies.InputError, match="JSON files are not read"):
+        certify_file(Source(path, {}), Call(predictions="pred"))
+
+
+def test_each_pair_of_columns_is_a_task_on_shared_rows(tmp_path, monkeypatch):
+    monkeypatch.setattr(predictions_file, "certify_columns", lambda predictions, call: predictions)
+    path = tmp_path / "p.csv"
+    path.write_text("site,b,a,pa,pb,qa,qb\n1,0,1,1,1,0,0\n1,,0,0,,1,\n2,1,0,1,1,0,1\n")
+    options = {"label": "a,b", "task": "site", "skip_unlabelled": True}
+    read = certify_file(Source(path, options), Call(predictions="pa,pb", against="qa,qb"))
+    assert {name: values.tolist() for name, values in read.columns.items()} == {
+        "tasks": ["1:a", "1:a", "2:a", "1:b", "2:b"],
+        "rows": [0, 1, 2, 0, 2],
+        "y_true": [1, 0, 0, 0, 1],
+        "y_pred": [1, 0, 1, 1, 1],
+        "against": [0, 1, 0, 0, 1],
+    }
+    assert [part.rows for part in read.left_out] == [1]
+    with pytest.raises(studies.InputError, match="--against names 1 column, and --label 2"):
+        certify_file(Source(path, options), Call(predictions="pa,pb", against="qa"))
