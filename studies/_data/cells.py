@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from .._core.errors import InputError
 from .ids import is_date
-from .names import plain_spelling, refuse_case_variants
+from .names import plain_spelling, refuse_variants
 from .reading import within
 from .table import Table
 
@@ -211,7 +211,7 @@ class Cells:
                 f"{title} has {len(distinct):,} different words in {len(filled):,} rows, as an id "
                 f"or free text has; name it with --group (for an id) or --label, {otherwise}"
             )
-        self._check_case(column, words, "category")
+        self._check_spellings(column, words, "category")
 
     def label_type(self, column: int) -> type | None:
         """`bool` or `int`, if that is what the labels in `column` are written as."""
@@ -239,7 +239,7 @@ class Cells:
             )
         if missing.any() and not gaps:
             raise self._refusal(column, missing, f"fill it in or, {UNLABELLED_ADVICE}")
-        self._check_case(column, values, "class")
+        self._check_spellings(column, values, "class")
         return values
 
     def numbers_or_words(self, column: int, advice: str, *, words: bool = False) -> NDArray[Any]:
@@ -267,15 +267,15 @@ class Cells:
             raise self._refusal(column, bad, f"every row needs its {role}")
         if column in self._as_spelt:
             return self.words(column).astype(str)
-        self._check_case(column, cells, role)
+        self._check_spellings(column, cells, role)
         if role == "group":
             cells = joined_spellings(cells)
         return ids_of(cells) if cells.dtype == object else cells
 
-    def _check_case(self, column: int, values: NDArray[Any], kind: str) -> None:
+    def _check_spellings(self, column: int, values: NDArray[Any], kind: str) -> None:
         if column not in self._as_spelt and values.dtype.kind in "OU":
             with within(self._table.title(column)):
-                refuse_case_variants(dict.fromkeys(values.tolist()), kind)
+                refuse_variants((word for word in dict.fromkeys(values.tolist()) if word), kind)
 
     def _is_worded(self, row: int) -> bool:
         """Whether `row` has a word in some column where the last row has a number."""

@@ -15,7 +15,8 @@ TASK_NAMES = frozenset(
 LABEL_NAMES = frozenset({"label", "labels", "y", "class", "classes", "target", "targets"})
 
 _LISTED = 12
-_UNSEEN = re.compile(r"[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")  # accents, zero widths
+# A terminal's colour codes, NUL, accents and marks of zero width.
+_UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\x00\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
 _SPACING = re.compile(r"[\s_]+|(?<=\w)-(?=\w)")
 
 
@@ -56,15 +57,21 @@ def plain_spelling(name: str) -> str:
     return _SPACING.sub(" ", plain).strip().rstrip(" .,;")
 
 
-def refuse_case_variants(names: Iterable[object], kind: str) -> None:
-    """Refuse words that differ only by case. Each stands for a `kind`, such as "class"."""
+def refuse_variants(names: Iterable[object], kind: str) -> None:
+    """Refuse words that may be one `kind`, such as "class", in two spellings.
+
+    Of tasks and groups only another case is refused. Their other variants are dealt with by
+    `warn_of_lookalikes` and by joining the groups.
+    """
+    plain = str.casefold if kind in ("task", "group") else plain_spelling
     spellings: dict[str, str] = {}
     for name in names:
-        if isinstance(name, str) and spellings.setdefault(name.casefold(), name) != name:
+        if isinstance(name, str) and (first := spellings.setdefault(plain(name), name)) != name:
+            how = "case" if first.casefold() == name.casefold() else "accents, spacing or marks"
             raise InputError(
-                f"{listed([spellings[name.casefold()], name])} differ only by case, and may be one "
-                f"{kind}. If they are, spell them alike; if not, name their column in "
-                "--categorical, which takes it as it is spelt"
+                f"{listed([first, name])} differ only by {how}, and may be one {kind}. If they "
+                "are, spell them alike; if not, name their column in --categorical, which takes "
+                "it as it is spelt"
             )
 
 

@@ -15,7 +15,7 @@ from ..._data.ids import repeated_ids
 from ..._data.names import LABEL_NAMES, bare, counted, listed, warn_of_lookalikes
 from ..._data.options import Source
 from ..._data.readers.files import files_tables
-from ..._data.readers.tabular import check_case_across
+from ..._data.readers.tabular import check_spellings_across
 from ..._data.reading import Options, within
 from ..._data.table import Roles, Table, positions, roles
 from ..._data.tasks import LeftOut, _whole
@@ -209,10 +209,8 @@ def certify_file(source: Source, call: Call) -> CertifyResult:
             signs += repeated_ids(table, used, task=chosen.task, group=chosen.group)
         read.append((table, dataclasses.replace(chosen, features=[])))
         source_rows += len(table.row_numbers)
-    check_case_across(read)
+    check_spellings_across(read)
     columns = _stacked(parts)
-    if "rows" in columns:
-        raise InputError("--predictions takes one column: no proof here covers shared rows")
     if chosen.task not in chosen.as_spelt:
         warn_of_lookalikes(np.unique(columns["tasks"]).tolist())
     if "groups" in columns and chosen.group not in chosen.as_spelt:

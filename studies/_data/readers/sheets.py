@@ -61,7 +61,13 @@ def _values(sheet: Any) -> list[list[Any]]:
     if sheet.end is not None:  # an .xls file, which has at most 2^24 cells, is first checked here
         filled = sum(len(row) - row.count("") for row in sheet.iter_rows())
         check_extent(sheet.name, sheet.end[0] + 1, sheet.end[1] + 1, filled)
-    return list(sheet.to_python(skip_empty_area=False))
+    rows = list(sheet.to_python(skip_empty_area=False))
+    # Cells that are merged down a column all show the value of the first, and are no gaps.
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:
+            if left == right < len(row) and any(cell != "" for cell in row):
+                row[left] = rows[top][left]
+    return rows
 
 
 def _sheet(item: str, names: list[str]) -> str:

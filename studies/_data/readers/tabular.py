@@ -11,7 +11,7 @@ from ..cells import Cells, is_value
 from ..columns import raw_rows
 from ..ids import id_columns
 from ..limits import check_values
-from ..names import listed, refuse_case_variants
+from ..names import listed, refuse_variants
 from ..reading import Options, within
 from ..table import Roles, Table, roles
 from ..tasks import Tasks
@@ -36,12 +36,12 @@ def tables_piece(tables: Mapping[str, Table], options: Options) -> PartialTasks:
             pieces[name] = _table_piece(table, chosen, task, options)
         chosen_in[name] = chosen
     if len(tables) > 1:
-        check_case_across([(tables[name], chosen) for name, chosen in chosen_in.items()])
+        check_spellings_across([(tables[name], chosen) for name, chosen in chosen_in.items()])
     return union(pieces)
 
 
-def check_case_across(tables: Iterable[tuple[Table, Roles]]) -> None:
-    """Refuse a word that one table spells in another case than another table does."""
+def check_spellings_across(tables: Iterable[tuple[Table, Roles]]) -> None:
+    """Refuse a word that two tables spell slightly differently."""
     words: dict[tuple[str, int], list[str]] = {}
     for table, chosen in tables:
         kinds: dict[str, Sequence[int | None]] = {
@@ -55,10 +55,12 @@ def check_case_across(tables: Iterable[tuple[Table, Roles]]) -> None:
                 if column is None or column in chosen.as_spelt:
                     continue
                 cells = dict.fromkeys(table.columns[column].tolist())
-                worded = (cell for cell in cells if isinstance(cell, str) and not is_value(cell))
+                worded = (
+                    cell for cell in cells if cell and isinstance(cell, str) and not is_value(cell)
+                )
                 words.setdefault((kind, number), []).extend(worded)
     for (kind, _), spellings in words.items():
-        refuse_case_variants(spellings, kind)
+        refuse_variants(spellings, kind)
 
 
 def _aligned(

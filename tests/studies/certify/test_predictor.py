@@ -171,7 +171,9 @@ def test_dependent_rows_are_seen_among_words_and_gaps():
 
     frame = table()
     assert not signs(frame)
-    assert "repeat the features" in signs(pd.concat([frame, frame]).sample(frac=1, random_state=0))
+    wider = frame.assign(pulse=np.random.default_rng(1).normal(size=ROWS))
+    copied = pd.concat([wider, wider[wider.dose.isna()]]).sample(frac=1, random_state=0)
+    assert "repeat the features" in signs(copied)
     assert "Successive rows" in signs(frame.sort_values("ward"))
     year = np.where(np.arange(ROWS) % 9, 1900 + np.arange(ROWS) // 2, np.nan)
     assert "time order, by column 'year'" in signs(frame.assign(year=year))

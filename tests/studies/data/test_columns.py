@@ -3,6 +3,7 @@
 import datetime
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -48,6 +49,8 @@ def test_categorical_takes_a_column_as_it_is_spelt(write):
         ([f"2024-05-0{1 + i % 2}" for i in range(9)], "holds dates"),
         (["ann", "bo", "cy", "di", "ed", "flo", "gus", "hal"], "8 different words in 8 rows"),
         (["male", "Male", "female"], "'male', 'Male' differ only by case"),
+        (["good", "good.", "poor"], "differ only by accents, spacing or marks"),
+        (["good", "\x1b[32mgood\x1b[0m", "poor"], "differ only by accents, spacing or marks"),
     ],
 )
 def test_a_likely_mistake_is_refused_until_it_is_declared(cells, cause, write):
@@ -96,6 +99,14 @@ def test_dates_are_the_same_task_ids_from_every_source(write, workbook):
     ids = (days, frame.task, frame.task.to_numpy("datetime64[D]"))
     every = [*map(load_tasks, sources), *(Tasks(frame[["a"]], frame.y, given) for given in ids)]
     assert {tasks.names for tasks in every} == {("2024-05-01", "2024-05-02")}
+
+
+def test_merged_cells_are_no_gaps(workbook):
+    rows = [["north", 1, 0], [None, 2, 1], [None, 3, 0], ["south", 4, 1]]
+    book = openpyxl.load_workbook(path := workbook(one=[["ward", "a", "y"], *rows]))
+    book["one"].merge_cells("A2:A3")
+    book.save(path)
+    assert load_tasks(path).X[:, 0].tolist() == ["north", "north", "", "south"]
 
 
 def test_scaling_leaves_words_and_gaps(write):

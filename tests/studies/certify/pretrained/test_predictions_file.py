@@ -185,3 +185,13 @@ def test_each_pair_of_columns_is_a_task_on_shared_rows(tmp_path, monkeypatch):
     assert [part.rows for part in read.left_out] == [1]
     with pytest.raises(studies.InputError, match="--against names 1 column, and --label 2"):
         certify_file(Source(path, options), Call(predictions="pa,pb", against="qa"))
+
+
+def test_pairs_of_columns_are_certified_as_a_matrix_is(tmp_path):
+    labels = np.column_stack([Y, np.where(np.arange(600) % 5, 1 - Y, np.nan)])
+    scores = np.column_stack([SCORES, -SCORES])
+    path = saved(tmp_path, a=Y, b=labels[:, 1], pa=SCORES, pb=-SCORES)
+    source = Source(path, {"label": "a,b", "skip_unlabelled": True})
+    read = certify_file(source, Call(predictions="pa,pb", risk="auc"))
+    assert read.tasks == ("a", "b")
+    assert read.best().bound == certify_predictions(labels, scores, risk="auc").best().bound
