@@ -98,8 +98,8 @@ def _grid(ctx: click.Context, param: click.Parameter, axes: tuple[str, ...]) -> 
 )
 @click.option(
     "--predictions",
-    metavar="COL",
-    help="Train nothing: the column has a model's predictions on rows that it never saw.",
+    metavar="COL,...",
+    help="Train nothing: a model's predictions on rows that it never saw; a column for each label.",
 )
 @click.option(
     "--positive",

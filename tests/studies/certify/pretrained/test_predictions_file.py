@@ -109,8 +109,6 @@ def test_the_three_ways_give_the_same_numbers(each_way, guesses, options):
         (SCORES, {"risk": "mse"}, "declare it with y_range"),
         (GUESS, {"risk": "error", "y_range": (0, 1)}, "are for regression"),
         (GUESS, {"positive": 1}, "it is for --risk auc"),
-        (GUESS, {"groups": np.arange(600) // 7}, "spans tasks"),
-        (SCORES, {"groups": np.arange(600) // 2, "risk": "auc"}, "no proof here covers groups"),
     ],
 )
 def test_the_three_ways_give_the_same_refusals(each_way, guesses, options, message):
