@@ -10,15 +10,22 @@ from sympy.series.gruntz import sign
 
 from .._claims.inequality import Inequality
 from .._language.errors import InputError
+from .nested_logs import leading_powers, nesting, product_of
 from .solve import fixed_values
 from .symbolic import FUNCTIONS, expand
 
 # sympy computes powers exactly, which would take too long with exponents larger than these.
 _LARGEST_EXPONENTS = {"p": 1e5, "s": 1e12, "r": 1e12}
+# Each further logarithm around x multiplies the time of sympy's limits.
+_DEEPEST_LIMIT = 4
 
 
 class _Undecided(Exception):
     """A comparison depends on a keyword that has no value."""
+
+
+class _TooDeep(_Undecided):
+    """Logarithms are nested too deep for a limit, in a form whose rate cannot be read off."""
 
 
 def order(bound: Inequality, name: str, values: Mapping[str, float]) -> sympy.Expr:
@@ -48,6 +55,11 @@ def order(bound: Inequality, name: str, values: Mapping[str, float]) -> sympy.Ex
                 break
         if len(rates) > 1:
             raise _Undecided
+    except _TooDeep:
+        raise InputError(
+            f"cannot tell the order of {bound.id} in {name}: its logarithms are nested too deep. "
+            "Write it with sums, products and powers whose exponents are numbers"
+        ) from None
     except (_Undecided, NotImplementedError):
         free = [v.name for v in bound.variables if v.name not in {name, *fixed}]
         advice = f"; give values for some of {', '.join(free)}" if free else ""
@@ -98,6 +110,11 @@ def _eventually(x: sympy.Dummy, owner: str) -> Mapping[str, Callable[..., Any]]:
             return 0
         if a.is_infinite or b.is_infinite:
             return 1 if a.is_infinite else -1
+        if (depth := nesting(sympy.Tuple(a, b), x)) >= _DEEPEST_LIMIT:
+            first, second = leading_powers(a, x, depth), leading_powers(b, x, depth)
+            if first is None or second is None or first == second:
+                raise _TooDeep
+            return 1 if first > second else -1
         difference = sympy.factor(sympy.together(a - b))
         result = sign(difference, x) if difference.has(x) else sympy.sign(difference)
         if result not in (-1, 0, 1):
@@ -191,6 +208,9 @@ def _rate(f: sympy.Expr, x: sympy.Dummy) -> sympy.Expr:
         return sympy.oo
     if not f.has(x):
         return sympy.S.Zero if f == 0 else sympy.S.One
+    depth = nesting(f, x)
+    if depth > 1 and (powers := leading_powers(f, x, depth)) is not None:
+        return product_of(powers, x)
     if f.is_Mul:
         return sympy.powsimp(sympy.Mul(*(_rate(factor, x) for factor in f.args)))
     if f.is_Pow and not f.exp.has(x):
@@ -215,6 +235,11 @@ def _rate(f: sympy.Expr, x: sympy.Dummy) -> sympy.Expr:
 
 
 def _limit(f: sympy.Expr, x: sympy.Dummy) -> sympy.Expr:
+    if (depth := nesting(f, x)) > _DEEPEST_LIMIT:
+        powers = leading_powers(f, x, depth)
+        if powers is None or not any(powers):
+            raise _TooDeep
+        return sympy.oo if powers > (0,) * len(powers) else sympy.S.Zero
     result = sympy.limit(f, x, sympy.oo)
     if result.has(sympy.Limit, sympy.nan):
         raise _Undecided

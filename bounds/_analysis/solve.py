@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .._claims.inequality import Inequality
-from .._claims.variables import Variable
+from .._claims.variables import Variable, defaults
 from .._language.errors import InputError
 
 # A whole number meets the target if the bound exceeds it by this share or less, which is rounding.
@@ -17,7 +17,7 @@ _TIE_TOLERANCE = 1e-13
 
 
 def fixed_values(bound: Inequality, name: str, values: Mapping[str, float]) -> dict[str, float]:
-    """The values of the other keywords, with the empirical loss at 0 unless it is given."""
+    """The values of the other keywords, with their defaults. That of the empirical loss is 0."""
     names = [variable.name for variable in bound.variables]
     if name not in names:
         raise InputError(f"{bound.id} does not depend on {name}; it has {', '.join(names)}")
@@ -26,9 +26,11 @@ def fixed_values(bound: Inequality, name: str, values: Mapping[str, float]) -> d
     _, shape = bound._read(values, ())
     if shape:
         raise InputError("the other keywords must be single numbers, not arrays")
-    if "R_emp" in names and name != "R_emp":
-        return {"R_emp": 0, **values}
-    return dict(values)
+    fixed = defaults(bound._scope)
+    if "R_emp" in names:
+        fixed["R_emp"] = 0
+    fixed.pop(name, None)
+    return {**fixed, **values}
 
 
 def solve(bound: Inequality, name: str, target: float, values: Mapping[str, float]) -> float:
@@ -85,6 +87,8 @@ def _grid(variable: Variable, whole: bool) -> Any:
     else:
         ends = variable.low, variable.high
         points = np.r_[ends, ends[0] + steps, ends[1] - steps, np.linspace(0, 4, 401)]
+        if variable.low == -math.inf:
+            points = np.r_[points, -steps, steps]
     return np.unique(points[variable._admits(points)])
 
 

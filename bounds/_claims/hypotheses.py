@@ -69,6 +69,11 @@ PENALTIES = {
 }
 
 COMPLEXITY = r"Write $\mathcal{E} = \widehat{\mathcal{R}}(\mathcal{F})$."
+MEAN_COMPLEXITY = r"$\bar{\mathcal{E}}$ is the mean of $\widehat{\mathcal{R}}(\mathcal{F})$."
+FIXED_CLASS = (
+    r"The class and $\gamma$ are fixed before the sample is drawn, and the functions have no bias."
+)
+WHOLE_DOMAIN = "Every bound on the norm of a point holds on the whole domain."
 ONE_SAMPLE = "The $N$ points are independent and identically distributed."
 TASK_SAMPLES = (
     r"Each of $T$ tasks has $N$ points from its own distribution, all independent, also across "

@@ -28,6 +28,8 @@ _STACKS = (
     Variable("k_dual", r"\nu", "exponent of X_dual", 2),
 )
 DATA_SYMBOLS = tuple(variable.name for variable in (*_MOMENTS, *_GROUPS, *_STACKS))
+# Those that change from one sample to the next.
+NORM_SYMBOLS = frozenset(DATA_SYMBOLS) - {"d", "N_all", "k_eta", "k_dual"}
 
 _MOMENT = (
     r"$\mathbf{C}$ is the mean of $x x^{\top}$ over all points, with the trace $C_{\mathrm{tr}}$, "

@@ -27,6 +27,8 @@ class Variable:
         Two brackets that say which ends belong to the range, as ``"[)"``.
     whole : bool
         Whether it takes whole numbers only.
+    default : float or None
+        Its value unless one is given. Only a user's own parameter has one.
     """
 
     name: str
@@ -36,6 +38,7 @@ class Variable:
     high: float = math.inf
     ends: str = "[)"
     whole: bool = False
+    default: float | None = None
 
     @property
     def range(self) -> str:
@@ -66,6 +69,11 @@ class Variable:
         return x
 
 
+def defaults(scope: Iterable[Variable]) -> dict[str, float]:
+    """The user's own parameters among some keywords, with their default values."""
+    return {variable.name: variable.default for variable in scope if variable.default is not None}
+
+
 def read(
     values: Mapping[str, Any], scope: Iterable[Variable], *, required: Iterable[str], owner: str
 ) -> tuple[dict[str, Any], tuple[int, ...]]:
@@ -73,6 +81,7 @@ def read(
     known = {variable.name: variable for variable in scope}
     if unknown := [name for name in values if name not in known]:
         raise InputError(f"{owner} has no symbol {', '.join(unknown)}; it takes {', '.join(known)}")
+    values = {**defaults(known.values()), **values}
     if missing := [name for name in required if name not in values]:
         listed = ", ".join(f"{name} ({known[name].meaning})" for name in missing)
         raise InputError(f"{owner} needs a value for {listed}")

@@ -9,14 +9,22 @@ from typing import TYPE_CHECKING, Any
 from .._catalog import Bound
 from .._claims import hypotheses as given
 from .._claims.case import Case
-from .._claims.settings import DATA_SYMBOLS, SETTINGS
+from .._claims.settings import NORM_SYMBOLS, SETTINGS
 from .._claims.variables import Variable
 from .._export.escape import Plain
+from .._export.typeset import typeset
 from .._language.errors import InputError
 from .._language.grammar import parse, substitute, tree
 from .._papers import PAPERS
-from .defined import Defined
-from .symbols import keywords_in, read_symbols, user_variables, with_stars
+from .defined import Defined, ParameterSentence
+from .symbols import (
+    keywords_in,
+    read_parameters,
+    read_symbols,
+    refuse_shared_letters,
+    user_variables,
+    with_stars,
+)
 from .text import Condition, Formula, check
 
 if TYPE_CHECKING:
@@ -24,8 +32,8 @@ if TYPE_CHECKING:
 
 _OF_MODELS = {"stability": given.STABILITY, "loss": given.LOSS_AT_ZERO}
 _OF_RISKS = ("tau", "M", "delta", "R_emp")
+_QUANTITIES = (*SETTINGS, *_OF_MODELS, "error", "risk")
 _ALIASES = {"trace": "schatten:1", "covariance": "ellipsoid", "graph": "ellipsoid"}
-_NORM_SYMBOLS = set(DATA_SYMBOLS) - {"d", "N_all", "k_eta", "k_dual"}
 _UNIT_NORMS = {"erc_s": given.SINGLE[1], "erc_sr": given.UNIT_KERNELS}
 
 
@@ -35,6 +43,7 @@ def define(
     quantity: str = "erc_s",
     where: "str | sympy.Basic | Condition | None" = None,
     symbols: Mapping[str, Any] | None = None,
+    parameters: Mapping[str, float] | None = None,
     title: str = "My theorem",
     citation: str = "",
     assumptions: Sequence[str] = (),
@@ -53,12 +62,17 @@ def define(
         The ERC of a class: ``"erc_s"``, ``"erc_sr"``, ``"erc_schatten"`` (with the exponent p),
         ``"erc_l2q"`` (with q), ``"erc_l1"``, ``"erc_linf1"``, ``"erc_ellipsoid"``,
         ``"erc_lowrank_sparse"``, ``"erc_dirty"`` or ``"erc_any"``; ``"schatten:1"`` fixes the
-        exponent too. Or ``"stability"`` or ``"loss"``, in Zhang's symbols.
+        exponent too. Or ``"stability"`` or ``"loss"``, in Zhang's symbols. Or a generalization
+        bound: ``"error"``, in T, N, delta, gamma, R_emp, erc, rc and the M, R, s and r of Li's
+        class; or ``"risk"``, in the m, n0, tau, M, delta and R_emp of a stable learner.
     where : str or sympy condition, optional
         Its range.
     symbols : dict, optional
         Each of your symbols as a formula in ours, as ``{"K": "T", "B": "sqrt(R)"}``. The bound
         takes either as keywords.
+    parameters : dict, optional
+        Further symbols of your own with their default values, as ``{"C": 2, "k": 3}``. They are
+        keywords like ours. One can be negative only if its default is.
     title, citation : str
         Plain text.
     assumptions : sequence of str
@@ -79,17 +93,26 @@ def define(
     >>> mine = define("2*B/sqrt(n)", symbols={"n": "N", "B": "sqrt(R)"}, proved=True)
     >>> mine(n=16, B=3), mine(N=16, R=9), mine.status
     (1.5, 1.5, 'open')
+    >>> mine = define("C*sqrt(R*k/N)", parameters={"C": 2, "k": 4})
+    >>> mine.evaluate(R=1, N=16), mine.evaluate(R=1, N=16, k=1)
+    (1.0, 0.5)
     """
     if not isinstance(proved, bool):
         raise InputError(f"proved must be true or false, not {proved!r}")
     if not isinstance(symbols, Mapping | None):
         raise InputError(f"symbols must map each of yours to ours, as K to T, not {symbols!r}")
+    if not isinstance(parameters, Mapping | None):
+        raise InputError(
+            f"parameters must map each name to its default, as C to 2, not {parameters!r}"
+        )
     if not isinstance(assumptions, str | list | tuple):
         raise InputError(f"assumptions must be a list of sentences, not {assumptions!r}")
     quantity, member = _quantity(_plain("quantity", quantity))
     scope = _scope(quantity, model, normalisation)
     texts = {str(name): _text(value) for name, value in (symbols or {}).items()}
     definitions = read_symbols(texts, scope)
+    own_parameters = read_parameters(parameters or {}, scope, definitions)
+    scope = (*scope, *own_parameters)
 
     value = _tree(formula, definitions, scope, condition=False)
     parts = [part for part in (member, where) if part is not None and part != ""]
@@ -97,6 +120,8 @@ def define(
     used = set().union(*map(keywords_in, [value, *ranges]))
     user_scope = user_variables(definitions, scope, used - set(definitions))
     used = used.union(*(keywords_in(node) for name, node in definitions.items() if name in used))
+
+    refuse_shared_letters([v for v in (*user_scope, *scope) if v.name in used])
 
     title = _plain("title", title)
     sentences = [assumptions] if isinstance(assumptions, str) else assumptions
@@ -116,12 +141,18 @@ def define(
         cases=(Case(ast.unparse(value), condition),),
         assumptions=(
             *_standing_hypotheses(quantity, model, normalisation, used),
+            *map(_sentence_on, own_parameters),
             *(Plain(_plain("an assumption", sentence)) for sentence in sentences),
         ),
         declared_proved=proved,
         _scope=(*user_scope, *scope),
         _symbols=tuple((name, ast.unparse(node)) for name, node in definitions.items()),
     )
+
+
+def _sentence_on(parameter: Variable) -> str:
+    default = typeset(tree(repr(parameter.default).removesuffix(".0")), {})
+    return ParameterSentence(f"The parameter ${parameter.latex}$ is ${default}$ by default.")
 
 
 def _plain(what: str, text: Any) -> str:
@@ -141,11 +172,10 @@ def _id(id: str | None, title: str) -> str:
 def _quantity(text: str) -> tuple[str, str | None]:
     """The quantity, and the condition that fixes the exponent if the text gives one."""
     name, colon, number = _ALIASES.get(text, text).partition(":")
-    if name not in SETTINGS and name not in _OF_MODELS:
+    if name not in _QUANTITIES:
         name = f"erc_{name.replace('-', '_')}"
-    if name not in SETTINGS and name not in _OF_MODELS:
-        listed = ", ".join([*SETTINGS, *_OF_MODELS])
-        raise InputError(f"unknown quantity {text!r}; there are {listed}")
+    if name not in _QUANTITIES:
+        raise InputError(f"unknown quantity {text!r}; there are {', '.join(_QUANTITIES)}")
     if not colon:
         return name, None
     exponent = SETTINGS[name].exponent if name in SETTINGS else ""
@@ -155,13 +185,17 @@ def _quantity(text: str) -> tuple[str, str | None]:
 
 
 def _scope(quantity: str, model: str | None, normalisation: str) -> tuple[Variable, ...]:
-    normalisations = ("2/n", "1/n") if quantity in SETTINGS else ("2/n",)
+    normalisations = ("2/n", "1/n") if quantity in (*SETTINGS, "error") else ("2/n",)
     if normalisation not in normalisations:
         raise InputError(f"the normalisation is '2/n', or '1/n' for an ERC, not {normalisation!r}")
+    if model is not None and quantity not in _OF_MODELS:
+        raise InputError(f"a model goes with a stability or loss bound, not with {quantity}")
     if quantity in SETTINGS:
-        if model is not None:
-            raise InputError(f"a model goes with a stability or loss bound, not with {quantity}")
         return SETTINGS[quantity].scope
+    if quantity == "error":
+        return tuple(v for v in PAPERS["li2014"].scope if v.name != "trace")
+    if quantity == "risk":
+        return tuple(v for v in PAPERS["zhang2015"].scope if v.name in ("m", "n0", *_OF_RISKS))
     if model not in (None, *given.PENALTIES):
         raise InputError(f"unknown model {model!r}; there are {', '.join(given.PENALTIES)}")
     return tuple(v for v in PAPERS["zhang2015"].scope if v.name not in _OF_RISKS)
@@ -204,12 +238,33 @@ def _standing_hypotheses(
     if quantity in _OF_MODELS:
         penalty = [given.PENALTIES[model]] if model else []
         return (*given.LINEAR, *penalty, _OF_MODELS[quantity])
-    setting = SETTINGS[quantity]
-    if used & _NORM_SYMBOLS:
-        sentences = setting.assumptions(used)
+    if quantity == "risk":
+        return (given.RISK, given.STABLE_LEARNER, given.CONFIDENCE)
+    if quantity == "error":
+        sentences = _margin_hypotheses(used)
+    elif used & NORM_SYMBOLS:
+        sentences = SETTINGS[quantity].assumptions(used)
     else:
         # A formula that reads no norm of the data can hold only for data of bounded norm.
-        sentences = setting.assumptions(used, _UNIT_NORMS.get(quantity, given.UNIT_POINTS))
+        unit_norms = _UNIT_NORMS.get(quantity, given.UNIT_POINTS)
+        sentences = SETTINGS[quantity].assumptions(used, unit_norms)
     if normalisation == "1/n":
-        return (*sentences[:-1], given.HALF_ERC)
+        return tuple(given.HALF_ERC if each == given.ERC else each for each in sentences)
     return sentences
+
+
+def _margin_hypotheses(used: set[str]) -> tuple[str, ...]:
+    """A bound that knows its class only through a complexity is about any class, else Li's."""
+    sentences = [given.TASK_SAMPLES, given.margin_loss(r"1/\gamma")]
+    has_complexity = bool(used & {"erc", "rc"})
+    if used & {"M", "r"}:
+        sentences += [given.MULTIPLE_CLASS, given.UNIT_KERNELS]
+    elif used & {"R", "s"} or not has_complexity:
+        sentences += [given.SINGLE_CLASS, _UNIT_NORMS["erc_s"]]
+    if "erc" in used:
+        sentences.append(given.COMPLEXITY)
+    if "rc" in used:
+        sentences.append(given.MEAN_COMPLEXITY)
+    if has_complexity:
+        sentences.append(given.ERC)
+    return (*sentences, given.UNIFORMLY)

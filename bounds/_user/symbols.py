@@ -1,4 +1,4 @@
-"""A user's own symbols: each a formula in ours that can be inverted, with the range it has."""
+"""A user's own symbols: formulas in ours that can be inverted, and parameters beside ours."""
 
 import ast
 import dataclasses
@@ -6,6 +6,7 @@ import keyword
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -39,26 +40,71 @@ def read_symbols(texts: Mapping[str, str], scope: Sequence[Variable]) -> dict[st
     for name, text in texts.items():
         if name == text.strip() and name in ours:
             continue
-        if name in ours:
-            raise InputError(
-                f"the symbol {name} clashes with our {name} ({ours[name].meaning}); give yours "
-                f"another name, such as {name.partition('_')[0]}_"
-            )
-        if name in FUNCTIONS or name in numeric.CONSTANTS or name.endswith("_star"):
-            raise InputError(
-                f"the symbol {name} clashes with a function, a constant or a conjugate of the "
-                "grammar; rename it"
-            )
-        if keyword.iskeyword(name):
-            raise InputError(f"the symbol {name} is a word of Python; write {name}_ instead")
-        if not _NAME.fullmatch(name):
-            raise InputError(f"{name!r} cannot name a symbol; write it as K, n0, rho or B_x")
+        _check_name("symbol", name, ours)
         try:
             trees[name] = parse(text)
             check(trees[name], with_stars(scope))
         except InputError as error:
             raise InputError(f"in the definition of {name}: {error}") from None
     return trees
+
+
+def read_parameters(
+    parameters: Mapping[Any, Any], scope: Sequence[Variable], symbols: Iterable[str]
+) -> tuple[Variable, ...]:
+    """A keyword for each of the user's parameters. `symbols` are the user's other names."""
+    ours = {variable.name: variable for variable in scope}
+    variables = []
+    for key, default in parameters.items():
+        name = str(key)
+        _check_name("parameter", name, ours)
+        if name in symbols:
+            raise InputError(f"the parameter {name} clashes with your symbol {name}; rename one")
+        if name in ("target", "R_emp"):
+            raise InputError(f"the parameter {name} clashes with a keyword of solve_for; rename it")
+        if isinstance(default, bool) or not isinstance(default, Real) or not abs(default) <= 1e300:
+            raise InputError(
+                f"the parameter {name} needs a finite number as its default, not {default!r}"
+            )
+        value = float(default)
+        meaning = f"your parameter, {value:.12g} by default"
+        # Solving C^2 <= 4 or 1/k <= 4 over all numbers would give a negative constant or rank.
+        if value >= 0:
+            variables.append(Variable(name, symbol(name), meaning, default=value))
+        else:
+            variables.append(
+                Variable(name, symbol(name), meaning, -math.inf, ends="()", default=value)
+            )
+    return tuple(variables)
+
+
+def _check_name(kind: str, name: str, ours: Mapping[str, Variable]) -> None:
+    if name in ours:
+        raise InputError(
+            f"the {kind} {name} clashes with our {name} ({ours[name].meaning}); give yours "
+            f"another name, such as {name.partition('_')[0]}_"
+        )
+    if name in FUNCTIONS or name in numeric.CONSTANTS or name.endswith("_star"):
+        raise InputError(
+            f"the {kind} {name} clashes with a function, a constant or a conjugate of the "
+            "grammar; rename it"
+        )
+    if keyword.iskeyword(name):
+        raise InputError(f"the {kind} {name} is a word of Python; write {name}_ instead")
+    if not _NAME.fullmatch(name):
+        raise InputError(f"{name!r} cannot name a {kind}; write it as K, n0, rho or B_x")
+
+
+def refuse_shared_letters(variables: Sequence[Variable]) -> None:
+    """Refuse a parameter that would be typeset like another keyword of the same statement."""
+    for parameter in variables:
+        for other in variables:
+            is_alike = other.latex == parameter.latex and other.name != parameter.name
+            if parameter.default is not None and is_alike:
+                raise InputError(
+                    f"the parameter {parameter.name} clashes with {other.name}: both are typeset "
+                    f"as {other.latex}; rename it"
+                )
 
 
 def user_variables(

@@ -11,7 +11,7 @@ from .._export import markup
 from .._export.escape import Plain
 from .._export.notation import renaming
 from .._language.errors import InputError, RangeError
-from .defined import Defined, in_our_symbols
+from .defined import Defined, with_our_keywords
 
 _NONE = "n/a"
 _EXPONENTS = ("s", "r", "p", "q")
@@ -146,7 +146,7 @@ def _rate(bound: Bound, growing: Sequence[str], point: Mapping[str, float]) -> s
 
     from .._analysis.rate import joint_rate
 
-    ours = in_our_symbols(bound)
+    ours = with_our_keywords(bound)
     scope = {variable.name: variable for variable in ours._scope}
     fixed = {a: point[a] for a in _EXPONENTS if a in point and a in scope and a not in growing}
     if "R_emp" in scope:

@@ -46,6 +46,7 @@ def _symbols(ctx: click.Context, param: click.Parameter, text: str | None) -> di
 )
 @click.option("--stability", metavar="ID", help="Put this stability coefficient into the bound.")
 @click.option("--loss", metavar="ID", help="Put this loss bound in too.")
+@click.option("--erc", metavar="ID", help="Put this bound on the ERC into a margin bound.")
 @click.option("--corrected", is_flag=True, help="Take the repaired or sharper statement instead.")
 @click.option(
     "--status",

@@ -79,8 +79,9 @@ class FormulaResult(Result):
         # A result does not keep the theorems that its user defined.
         if self.value is None or self.options.get("defined"):
             return draw_statuses([entry.status for entry in self.claims], ax)
-        keys = ("id", "stability", "loss", "corrected", "normalisation")
-        bound = _statement(*(self.options[key] for key in keys))
+        keys = ("id", "stability", "loss", "erc", "corrected", "normalisation")
+        asked = {"erc": None, **self.options}  # a result of version 0.2 lacks this option
+        bound = _statement(*(asked[key] for key in keys))
         point = {name: float(x) for name, x in self.options["at"].items()}
         point = _solved(bound, point, self.options["solve_for"], self.solution)
         return draw_profile(bound, point, self.options["symbols"], ax)
@@ -126,6 +127,7 @@ def _statement(
     id: str,
     stability: str | None,
     loss: str | None,
+    erc: str | None,
     corrected: bool,
     normalisation: str,
     own: Mapping[str, Any] | None = None,
@@ -133,8 +135,10 @@ def _statement(
     if loss and not stability:
         raise InputError("a loss bound can be put in only together with a stability coefficient")
     own = own or {}
-    if stability:
-        claim = bounds.compose(own.get(stability, stability), own.get(loss or "", loss), into=id)
+    if stability and erc:
+        raise InputError("put in either a stability coefficient or a bound on the ERC, not both")
+    if part := stability or erc:
+        claim = bounds.compose(own.get(part, part), own.get(loss or "", loss), into=own.get(id, id))
     else:
         claim = own.get(id) or bounds.get(id)
     if corrected:

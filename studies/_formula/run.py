@@ -26,6 +26,7 @@ def formula(
     normalisation: str = "2/n",
     stability: str | None = None,
     loss: str | None = None,
+    erc: str | None = None,
     corrected: bool = False,
     status: str | None = None,
     table: str | None = None,
@@ -47,7 +48,7 @@ def formula(
     env, symbols, normalisation : optional
         As in `bounds.Bound.latex`. The normalisation applies to the numbers too. The symbols
         appear in the answers, and may stand for keywords in `at`, `solve_for` and `order`.
-    stability, loss : str, optional
+    stability, loss, erc : str, optional
         The parts to put into the statement, as in `bounds.compose`.
     corrected : bool
         Take the statement's correction instead.
@@ -70,6 +71,7 @@ def formula(
         "order": order,
     }
     asked |= {"env": env, "symbols": dict(symbols or {}), "stability": stability, "loss": loss}
+    asked["erc"] = erc
     options: dict[str, Any] = {"id": id, **asked, "corrected": corrected}
     options |= {"normalisation": normalisation, "status": status}
     own = dict(definitions or {})
@@ -90,8 +92,8 @@ def formula(
         raise InputError("solving needs both the keyword to solve for and the target")
 
     try:
-        claim = _statement(id, stability, loss, corrected, normalisation, own)
-        options["defined"] = any(name in own for name in (id, stability, loss))
+        claim = _statement(id, stability, loss, erc, corrected, normalisation, own)
+        options["defined"] = any(name in own for name in (id, stability, loss, erc))
         options |= _in_keywords(claim, options)
         answers = _answers(
             claim, options["at"], options["solve_for"], target, options["order"], options["symbols"]
@@ -126,12 +128,12 @@ def _left_at_zero(claim: Any, options: dict[str, Any]) -> list[tuple[str, str]]:
 
 def _table(options: dict[str, Any], own: Mapping[str, bounds.Bound]) -> FormulaResult:
     ids = [options["id"]] if isinstance(options["id"], str) else list(options["id"] or own)
-    others = ("solve_for", "target", "order", "env", "stability", "loss", "status")
+    others = ("solve_for", "target", "order", "env", "stability", "loss", "erc", "status")
     if given := [name for name in others if options[name] is not None]:
         raise InputError(f"a table cannot go with {', '.join(given)}")
     try:
         claims = [
-            _statement(id, None, None, options["corrected"], options["normalisation"], own)
+            _statement(id, None, None, None, options["corrected"], options["normalisation"], own)
             for id in ids
         ]
         asked = {name: options[name] for name in ("rates_in", "symbols", "at", "normalisation")}
@@ -171,6 +173,10 @@ def _written(rate: "sympy.Expr", symbols: Mapping[str, str]) -> str:
     return str(rate.xreplace({sympy.Symbol(a): sympy.Symbol(b) for a, b in grouped.items()}))
 
 
+def _has_every_value(bound: bounds.Bound, point: Mapping[str, float]) -> bool:
+    return all(v.name in point or v.default is not None for v in bound.variables)
+
+
 def _answers(
     claim: Any,
     point: dict[str, float],
@@ -189,7 +195,7 @@ def _answers(
         answers["solution"] = claim.solve_for(name, target=target, **point)
         point = _solved(claim, point, name, answers["solution"])
         answers["value"] = claim.evaluate(**point)
-    elif point and (not order or all(variable.name in point for variable in claim.variables)):
+    elif point and (not order or _has_every_value(claim, point)):
         answers["value"] = claim(**point)
     if "value" in answers:
         internal.refuse_overflow(claim, point)

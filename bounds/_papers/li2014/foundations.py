@@ -6,7 +6,6 @@ from ..._claims import hypotheses as given
 from ..._claims.paper import Case, Inequality, Region, Status
 
 _MISPRINT = (Region(Status.MISPRINT),)
-_MEAN_COMPLEXITY = r"$\bar{\mathcal{E}}$ is the mean of $\widehat{\mathcal{R}}(\mathcal{F})$."
 _INVERTED = (
     r"In the copy we checked the Lipschitz constant is $\gamma$, where the formula needs "
     r"$1/\gamma$. Read literally it is proved for $\gamma \le 1$ and fails for large $\gamma$."
@@ -32,7 +31,7 @@ def _both_forms(
         label=f"Theorem {number}, second form",
         title=f"{title}, from the expected complexity",
         cases=(Case(formulas[1], regions=regions),),
-        assumptions=(*hypotheses, _MEAN_COMPLEXITY, given.ERC, given.UNIFORMLY),
+        assumptions=(*hypotheses, given.MEAN_COMPLEXITY, given.ERC, given.UNIFORMLY),
         note=_INVERTED if misprinted else "",
         correction=f"mtlbounds.li_theorem{number}_expected" if misprinted else None,
         quantity=empirical.quantity,
