@@ -224,7 +224,7 @@ class Tasks:
             return words == "true" if np.isin(words, ["true", "false"]).all() else labels
         if labels.dtype.kind == "U":
             return labels
-        typed = labels.astype(self.label_type)
+        typed: NDArray[Any] = labels.astype(self.label_type)
         return typed if np.array_equal(typed, labels) else labels
 
     @cached_property
