@@ -10,7 +10,12 @@ from ._claims.paper import Paper
 from ._claims.settings import DATA_SYMBOLS as DATA_SYMBOLS
 from ._export.escape import for_latex as for_latex
 from ._export.plain import describe as describe
-from ._language.grammar import names as names, parse as parse, tree as tree
+from ._language.grammar import (
+    names as names,
+    parse as parse,
+    substitute as substitute,
+    tree as tree,
+)
 from ._language.numeric import OVERFLOW as OVERFLOW
 from ._papers import PAPERS as PAPERS
 from ._user.defined import in_our_symbols as in_our_symbols

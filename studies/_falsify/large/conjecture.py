@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 import bounds
-from bounds.internal import DATA_SYMBOLS, keywords, needed, parse, tree, values_or_nan
+from bounds.internal import DATA_SYMBOLS, keywords, needed, parse, substitute, tree, values_or_nan
 from rademacher.internal import Array, HypothesisClass
 
 from ..._complexity.sweep import exponent_of
@@ -135,8 +135,7 @@ class LargeConjecture:
             if isinstance(part, bounds.Condition):
                 roots.append(parse(part.text, condition=True))
             elif isinstance(part, bounds.Bound):
-                conditions = [case.condition for case in part.cases if case.condition]
-                roots += [tree(condition, condition=True) for condition in conditions]
+                roots += [_condition_of(case) for case in part.cases if case.condition]
         spellings = ("p", "q", "s") if name == "p" else (name,)
         marks: set[float] = set()
         for node in itertools.chain.from_iterable(map(ast.walk, roots)):
@@ -169,6 +168,13 @@ def large_conjecture(stated: StatedClaim) -> LargeConjecture:
 
 def with_whole_sizes(point: Grid) -> dict[str, Any]:
     return {name: int(x) if name in _SIZE_NAMES else float(x) for name, x in point.items()}
+
+
+def _condition_of(case: bounds.Case) -> ast.expr:
+    """The condition, with the value of each of the user's parameters in place of its name."""
+    definitions = {name: tree(text) for name, text in case.definitions}
+    numbers = {name: node for name, node in definitions.items() if isinstance(node, ast.Constant)}
+    return substitute(tree(case.condition, condition=True), numbers)
 
 
 def _with_aliases(grid: Grid) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rademacher.internal import Array
 
@@ -56,7 +57,7 @@ class RatioTable:
             name: values[kept]
             for (name, values), kept in zip(all_axes.items(), occurring, strict=True)
         }
-        self._claimed = claimed[np.ix_(range(len(self.families)), *occurring)]
+        self._claimed = claimed[np.ix_(np.arange(len(self.families)), *occurring)]
         grid = _grid(self.axes)
         self._floors = np.array([_on_grid(f.erc_floor(grid), self.axes) for f in self.families])
         with np.errstate(all="ignore"):
@@ -136,7 +137,7 @@ def _on_grid(values: Array, axes: dict[str, Array]) -> Array:
     return np.broadcast_to(values, tuple(map(len, axes.values())))
 
 
-def _occurring(inside: Array, axis: int) -> Array:
+def _occurring(inside: NDArray[np.bool_], axis: int) -> NDArray[np.intp]:
     """The places along one axis at which some point is inside."""
     others = tuple(other for other in range(inside.ndim) if other != axis)
     return np.flatnonzero(inside.any(axis=others))
