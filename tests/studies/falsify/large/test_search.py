@@ -159,3 +159,18 @@ def test_the_result_is_stored_and_drawn(tmp_path):
     sizes, ratios = ax.lines[0].get_data()
     assert (max(sizes), max(ratios)) == (2**40, result.worst_ratio)
     plt.close(ax.figure)
+
+
+@pytest.mark.parametrize(
+    ("quantity", "where"), [("erc_s", "T == k and s == 1"), ("erc_l1", "T == k")]
+)
+def test_parameters_are_held_at_their_defaults(quantity, where):
+    mine = bounds.define(
+        "C*sqrt(R/N)/T",
+        quantity=quantity,
+        where=where,
+        parameters={"C": 4, "k": 5000},
+    )
+    result = studies.falsify(mine)
+    assert (result.counterexample.T, result.limits) == (5000, ())
+    assert result.counterexample.claimed == pytest.approx(4 / 5000 / result.counterexample.N**0.5)
