@@ -9,6 +9,7 @@ from ._claims.inequality import Inequality
 from ._claims.paper import Paper
 from ._claims.settings import DATA_SYMBOLS as DATA_SYMBOLS
 from ._export.escape import for_latex as for_latex
+from ._export.markup import export as export
 from ._export.plain import describe as describe
 from ._language.grammar import (
     names as names,

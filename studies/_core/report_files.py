@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 from .files import as_bytes
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
     from .result import Result
@@ -18,6 +19,8 @@ def planned_files(command: str, options: Mapping[str, Any]) -> tuple[str, list[s
     match command:
         case "certify":
             further = ["certify.html", "certify.tex", "certify_errors.csv"]
+            if options.get("per_task"):
+                further += [f"certify_tasks.{kind}" for kind in ("csv", "png", "pdf")]
             if options["predictions"] is None:
                 further.append("model.npz")
         case "compare":
@@ -40,20 +43,27 @@ def planned_files(command: str, options: Mapping[str, Any]) -> tuple[str, list[s
 
 def rendered_files(result: "Result", report: str) -> dict[str, bytes]:
     """The result as JSON, CSV, PNG and PDF, with any files of its own, by name."""
-    import matplotlib.pyplot as plt
-
     from .tables import csv_table
 
     files: dict[str, str | bytes] = {
         f"{report}.json": result.to_json() + "\n",
         f"{report}.csv": csv_table(result.to_frame()),
         **result._files(),
+        **figure_files(result.plot(), report),
     }
-    figure = cast("Figure", result.plot().figure)
+    return {name: as_bytes(content) for name, content in files.items()}
+
+
+def figure_files(ax: "Axes", name: str) -> dict[str, bytes]:
+    """The figure of `ax` as PNG and as PDF, by the names of their files. It is then closed."""
+    import matplotlib.pyplot as plt
+
+    figure = cast("Figure", ax.figure)
+    files = {}
     for kind in ("png", "pdf"):
         image = io.BytesIO()
         with plt.rc_context({"pdf.fonttype": 42}):  # journals refuse the default Type 3 fonts
             figure.savefig(image, format=kind, dpi=200)
-        files[f"{report}.{kind}"] = image.getvalue()
+        files[f"{name}.{kind}"] = image.getvalue()
     plt.close(figure)
-    return {name: as_bytes(content) for name, content in files.items()}
+    return files

@@ -19,7 +19,7 @@ def _is_in_folder(file: Path, out: Path | None) -> bool:
 
 def check_model_file(file: Path, out: Path | None) -> None:
     """Refuse a bad ``--save-model`` before the work."""
-    _, report_names = planned_files("certify", {"predictions": None})
+    _, report_names = planned_files("certify", {"predictions": None, "per_task": True})
     if not _is_in_folder(file, out) or file.name not in report_names:
         check_destination(file)
     elif file.name != REPORT_MODEL:  # which has been checked with the report's other files

@@ -12,16 +12,19 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import bounds
+from bounds.internal import export
 
 from ..._core.tables import cell
-from . import figure, summary, text
+from . import figure, per_task, summary, text
 
 if TYPE_CHECKING:
     from .result import CertifyResult
 
 
-def _image(draw: Callable[["CertifyResult", Axes], None], result: "CertifyResult") -> str:
-    canvas = Figure(figsize=(4.6, 3), layout="constrained")
+def _image(
+    draw: Callable[["CertifyResult", Axes], object], result: "CertifyResult", height: float = 3
+) -> str:
+    canvas = Figure(figsize=(4.6, height), layout="constrained")
     svg = io.BytesIO()
     ax = canvas.subplots()
     draw(result, ax)
@@ -37,7 +40,7 @@ def _embedded(svg: bytes) -> str:
 
 def _typeset(formula: str) -> tuple[str, str]:
     """A statement of the catalogue in LaTeX, and in outlines that need no font of the reader's."""
-    latex = bounds.get(formula).latex()
+    latex = export(bounds.get(formula), {}, None)  # `latex` would warn; the page shows the status
     return latex, _embedded(ziamath.Latex(latex, size=18).svg().encode())
 
 
@@ -62,6 +65,10 @@ def page(result: "CertifyResult") -> str:
         text=text,
         inapplicable=text.inapplicable(result),
         summary=summary,
+        tasks=per_task.task_frame(result, rounded=True) if result.per_task else None,
+        forest=_image(per_task.draw_forest, result, per_task.height(result))
+        if result.per_task
+        else None,
         colours=figure.colours(result),
         reach=figure.reach(result),
         margins=_image(figure.draw_margins, result) if result.margins.edges else None,

@@ -167,6 +167,18 @@ class CertifyResult(Result):
 
         return draw_terms(self, ax)
 
+    def task_frame(self) -> "pd.DataFrame":
+        """With ``per_task``: each task's rows, baseline, measured risk, bound and measured gain."""
+        from .per_task import task_frame
+
+        return task_frame(self)
+
+    def plot_tasks(self, ax: "Axes | None" = None) -> "Axes":
+        """With ``per_task``: the forest plot of `task_frame`."""
+        from .per_task import draw_forest
+
+        return draw_forest(self, ax)
+
     def to_latex(self) -> str:
         """The table and the verdict for LaTeX, with the bounds rounded up. It needs booktabs."""
         from ..._core.tables import latex_table, latex_text
@@ -202,6 +214,19 @@ class CertifyResult(Result):
             "certify.tex": self.to_latex(),
             "certify_errors.csv": csv_table(pd.DataFrame(self.errors).assign(loss=loss)),
             **saved.report_files(self.model),
+            **(self._task_files() if self.per_task else {}),
+        }
+
+    def _task_files(self) -> dict[str, str | bytes]:
+        from ..._core.report_files import figure_files
+        from ..._core.tables import csv_table
+
+        table = self.task_frame().assign(
+            risk=self._risk.short_name, label=self.label, population=self.population
+        )
+        return {
+            "certify_tasks.csv": csv_table(table),
+            **figure_files(self.plot_tasks(), "certify_tasks"),
         }
 
     def _notes(self) -> tuple[str, ...]:
@@ -210,7 +235,14 @@ class CertifyResult(Result):
         return notes(self)
 
     def __rich__(self) -> "RenderableType":
+        from rich.console import Group
+
         from ..._core.tables import terminal_table
+        from .per_task import task_frame
         from .text import key, rounded_frame
 
-        return terminal_table(rounded_frame(self), notes=(*key(self), *self._notes()))
+        certificates = terminal_table(rounded_frame(self), notes=(*key(self), *self._notes()))
+        if not self.per_task:
+            return certificates
+        title = f"The {self._risk.short_name} of each task"
+        return Group(terminal_table(task_frame(self, rounded=True), title=title), certificates)

@@ -50,10 +50,10 @@ def certified_tasks(
     elif tasks.paired and len(among) < len(tasks.names):
         rule += " that include both classes"
     if not positions:
-        raise InputError(
-            f"no task has {rule}, so there is nothing to certify: add rows"
-            + (" of the rare classes, or use --risk error" if by_class else "")
-        )
+        advice = "add rows, or hold out fewer"
+        if by_class:
+            advice = "add rows of the rare classes, or use --risk error"
+        raise InputError(f"no task has {rule}, so there is nothing to certify: {advice}")
     chosen = set(positions)
     others = [name for t, name in enumerate(tasks.names) if t not in chosen]
     return CertifiedTasks(positions, rule, others)

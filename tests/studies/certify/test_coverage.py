@@ -31,7 +31,7 @@ SPANNING = dataclasses.replace(CLASSES, groups=np.arange(240) % 30)
     [
         (CLASSES, CENTRING, {}, "its own row only"),
         (SPANNING, None, {"new_tasks": 0.5}, "share their rows or groups"),
-        (GROUPED, None, {"risk": "auc"}, "groups together"),
+        (GROUPED, None, {"fixed_class_counts": True}, "groups that were chosen by class"),
         (GROUPED, None, {"protocol": "pick-to-learn"}, "rows in groups"),
         (
             CLASSES,
@@ -61,13 +61,15 @@ def test_what_no_proof_covers_is_refused(tasks, model, options, cause):
 
 
 def test_groups_that_span_tasks_are_dealt_so_that_none_is_used_by_two():
-    result = certify(SPANNING, LogisticRegression())
-    used = np.append(result.model.train_rows, result.model.holdout_rows)
+    result = certify(SPANNING, Ridge(), protocol="progressive", y_range=(-1, 1))
+    used = result.model.train_rows
     pairs = set(zip(SPANNING.groups[used], SPANNING.task_ids[used], strict=True))
     assert len(pairs) == len(set(SPANNING.groups[used])) > 20
-    assert len(used) + sum(part.rows for part in result.left_out) == len(SPANNING.y)
+    assert sum(part.rows for part in result.left_out) == 180
 
 
+# A step that does not cover the other two is not refused, but gets rows that do not have them.
+OF_CALLS = [one for one in Feature if one not in (Feature.SHARED_ROWS, Feature.OMITTED_TASKS)]
 NEED_CLASSES = {
     Feature.CLASSES,
     Feature.AUC,
@@ -115,7 +117,7 @@ def call_with(feature, covers):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("feature", Feature, ids=lambda feature: feature.name)
+@pytest.mark.parametrize("feature", OF_CALLS, ids=lambda feature: feature.name)
 @pytest.mark.parametrize(
     ("option", "step"),
     [

@@ -57,7 +57,7 @@ SVM, REGRESSOR = MultiTaskSVC("gaussian:2"), LinearMultiTaskRegressor()
             "--set-aside, or give no --scale and a width such as gaussian:1",
             [{"set_aside": 0.2}, {"scale": False, "model": MultiTaskSVC("gaussian:1")}],
         ),
-        ({"tasks": CLASSES, "holdout": 0.97}, "hold out or set aside fewer", [{"holdout": 0.5}]),
+        ({"tasks": CLASSES, "holdout": 0.999}, "hold out fewer", [{"holdout": 0.5}]),
         (
             {"tasks": Tasks(X, 1e60 * REAL.y), "y_bound": 1e60},
             "scale the labels",
@@ -88,7 +88,7 @@ def test_rows_in_two_tasks():
         studies.certify(Tasks(pairs.X, pairs.y, pairs.task_ids), SVM, **QUICK)
     for tasks in (pairs, Tasks(pairs.X, pairs.y, pairs.task_ids, rows=pairs.rows)):
         result = studies.certify(tasks, SVM, **QUICK)
-        assert sum(result.sizes) + sum(result.holdout_sizes) == 120
+        assert sum(result.sizes) + sum(result.holdout_sizes) == 240
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
@@ -127,14 +127,16 @@ def test_a_choice_among_predictions_is_paid_for():
     assert chosen.seed == 3
 
 
-def test_tasks_that_pairs_kept_for_their_labels_bound_only_the_balanced_error(tmp_path):
+def test_tasks_that_pairs_kept_for_their_labels_are_chosen_anew_by_training_rows(tmp_path):
     rng = np.random.default_rng(0)
     ill = np.concatenate([np.arange(40) < 12, np.arange(40) < 15, np.zeros(40, bool)])
     label, task = np.where(ill, "ill", "well"), np.repeat(["a", "b", "c"], 40)
     path = saved(tmp_path, x=rng.normal(size=120), task=task, label=label)
     paired = studies.load_tasks(path, pairs="ill/well")
     with pytest.raises(InputError, match="both classes occur"):
-        studies.certify(paired, DummyClassifier())
+        studies.certify(paired, DummyClassifier(), protocol="pick-to-learn")
+    result = studies.certify(paired, SVM, **QUICK)
+    assert [certificate.method for certificate in result.certificates] == ["holdout"]
     assert len(studies.certify(paired, DummyClassifier(), risk="balanced-error").tasks) == 2
     assert len(studies.certify(studies.load_tasks(path), DummyClassifier()).tasks) == 3
 

@@ -55,7 +55,7 @@ def test_shared_rows_are_split_without_tilting_a_task():
     for rows in kept[:3]:
         assert len(rows) == pytest.approx(120, abs=30)
         assert np.mean(tasks.y[rows] == 0) == pytest.approx(0.5, abs=0.12)
-    result = studies.certify(tasks, **QUICK)
+    result = studies.certify(tasks, methods=["holdout", "rademacher"], draws=0)
     used = tasks.rows[np.concatenate([result.model.train_rows, result.model.holdout_rows])]
     assert len(np.unique(used)) == len(used)
     assert set(result.model.predict(tasks.X[kept[3]], tasks=tasks.task_ids[kept[3]])) == {4, 5}
@@ -128,7 +128,7 @@ def test_what_does_not_apply_is_skipped_and_gets_no_delta(model, skipped):
         (REAL, None, {"set_aside": 0, "kappa": 2}, "--y-range"),
         (TASKS, None, {"kappa": 2}, "linear models"),
         (TASKS, None, {"holdout": 1}, "holdout must"),
-        (TASKS, None, {"holdout": 0.99}, "keeps 0 of its 60"),
+        (TASKS, None, {"holdout": 0.99}, "no task has at least 2 training rows"),
         (TASKS, None, {"delta": 0}, "delta must"),
         (TASKS, None, {"methods": ["vc"]}, "methods must"),
         (TASKS, None, {"methods": ["stability"]}, "LinearMultiTaskRegressor only"),

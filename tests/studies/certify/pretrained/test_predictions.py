@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from sklearn import metrics
@@ -96,7 +97,8 @@ def test_the_auc_of_rows_sorted_by_score_is_not_flattered(positives):
 def test_the_auc_has_the_right_side_up_whichever_class_is_rare(y):
     right, reverse, tied = (certify_predictions(y, f, risk="auc") for f in (y, -y, 0 * y))
     assert right.best().bound < 0.06
-    assert reverse.best().bound == tied.best().bound == 1
+    assert reverse.best().bound == 1
+    assert tied.holdout_error == 0.5 < tied.best().bound < 0.55
 
 
 def test_guessing_gains_no_auc_over_a_constant():
@@ -128,9 +130,7 @@ def test_a_group_counts_once():
         ({"y_true": [], "y_pred": []}, "one value for each row"),
         ({"y_pred": SCORES}, "must be labels"),
         ({"y_pred": GUESS.astype(str)}, "labels are numbers, but the predictions are words"),
-        ({"groups": np.arange(600) // 7}, "group 14 spans tasks.*'a'.*'b'"),
-        ({"groups": np.arange(600), "risk": "auc"}, "no proof here covers groups"),
-        ({"y_true": Y * (TASKS != "b"), "risk": "balanced-error"}, "'b' has no row of the class"),
+        ({"y_true": 0 * Y, "risk": "balanced-error"}, "has only the class 0"),
         ({"y_true": np.arange(600) % 3, "risk": "auc"}, "needs two classes"),
         ({"risk": "mse"}, "declare it with y_range"),
         ({"risk": "mae", "y_range": (1, 0)}, "inverted"),
@@ -171,3 +171,48 @@ def test_predictions_as_a_keyword():
     guesses = Spy().predict(CLASSES.X)
     direct = studies.certify_predictions(CLASSES.y, guesses, tasks=CLASSES.task_ids)
     assert certify(CLASSES, predictions=guesses).best() == direct.best()
+
+
+def test_a_task_that_lacks_a_class_is_kept_and_wrong_on_it():
+    y = Y * (TASKS != "b")
+    result = certify_predictions(y, y, tasks=TASKS, risk="balanced-error")
+    lost = 1 / (2 * len(result.tasks))
+    assert "b" in result.tasks and result.holdout_error == 0
+    assert lost < result.best().bound < lost + 0.1
+    assert "the only classes are '0', '1'" in result.population
+
+
+def heads(seed=0):
+    rng = np.random.default_rng(seed)
+    labels = rng.integers(2, size=(400, 3)).astype(float)
+    return labels, np.where(rng.random((400, 3)) < 0.1, 1 - labels, labels)
+
+
+def test_a_full_matrix_is_bounded_by_the_mean_loss_of_each_row():
+    labels, guesses = heads()
+    result = certify_predictions(labels, guesses)
+    row_means = (labels != guesses).mean(axis=1)
+    by_rows = certify_predictions(0 * row_means, row_means, risk="mae", y_range=(0, 1))
+    assert result.holdout_error == pytest.approx(row_means.mean())
+    assert result.best().bound == pytest.approx(by_rows.best().bound)
+    assert "no other tasks" in result.population and "no label is ever missing" in result.population
+
+
+def test_a_matrix_with_gaps_keeps_its_names_and_matches_columns_by_them():
+    labels, guesses = heads()
+    labels[::3, 1] = guesses[::3, 1] = np.nan
+    frame = pd.DataFrame(labels, columns=["liver", "skin", "eye"])
+    reordered = pd.DataFrame(guesses, columns=frame.columns)[["eye", "liver", "skin"]]
+    result = certify_predictions(frame, reordered, per_task=True)
+    errors = (frame != reordered[frame.columns]).where(frame.notna()).mean()
+    assert {task.task: task.measured for task in result.per_task} == pytest.approx(dict(errors))
+    assert [task.rows for task in result.per_task] == [400, 400, 266]
+    assert result.holdout_error < result.best().bound < 0.2
+    assert "ever missing" not in result.population
+
+
+def test_a_missing_prediction_in_a_matrix_is_refused():
+    labels, guesses = heads()
+    guesses[4, 2] = np.nan
+    with pytest.raises(studies.InputError, match="row 5, which has a label for task 2"):
+        certify_predictions(labels, guesses)

@@ -1,4 +1,4 @@
-"""How often the limits on the AUC, a gain, groups and a new task fail, where the risk is known.
+"""How often the limits on a gain, groups and a new task fail, where the risk is known.
 
 Each case is also run with the units of a tempting shortcut, which must fail too often.
 """
@@ -13,13 +13,11 @@ from studies._certify.proofs import claims
 from studies._certify.proofs.budget import Budget
 from studies._certify.proofs.evidence import ErcDraws, Evidence, Rival
 from studies._certify.proofs.limits import limit
-from studies._certify.risks.auc import Misranking
 from studies._certify.risks.error import ErrorRate
 from studies._certify.rows.scored import ScoredRows
-from studies._certify.rows.units import Units
 
 RUNS, BUDGET = 60, Budget(0.1)
-ERROR, AUC = ErrorRate(), Misranking()
+ERROR = ErrorRate()
 
 
 def bound(sample, risk=ERROR, seed=0):
@@ -28,15 +26,6 @@ def bound(sample, risk=ERROR, seed=0):
 
 def scored(wrong, **fields):
     return ScoredRows([np.ones(len(own)) for own in wrong], [1.0 - own for own in wrong], **fields)
-
-
-def auc(rng, rare):
-    """Half of the rare class is beyond all of the other, and half ties with it: a risk of 1/2."""
-    y = np.repeat([rare, -rare], [12, 240])
-    scores = np.append(rare * rng.integers(0, 2, 12), np.zeros(240))
-    pairs = scores[y > 0][:, None] <= scores[y < 0]
-    shortcut = limit(Units([1.0 * pairs.ravel()], "errors"), BUDGET).value
-    return bound(ScoredRows([y], [scores], by_class=True), AUC), shortcut
 
 
 def groups(rng):
@@ -57,13 +46,13 @@ def gain(rng):
     wrong = [rng.integers(0, 2, size) for size in (20, 60)]
     mine, theirs = scored(wrong), scored([1 - own for own in wrong])
     evidence = Evidence(risk=ERROR, draws=ErcDraws(), held=mine)
-    found = claims._gain(dataclasses.replace(evidence, rival=Rival("", theirs.predictions)), BUDGET)
+    found = claims._gain(
+        dataclasses.replace(evidence, rival=Rival("", theirs.predictions)), BUDGET, BUDGET
+    )
     return 0.5 - found.lower, 0.5 - (bound(theirs) - bound(mine))
 
 
 CASES = {
-    "auc, few positives": lambda rng: auc(rng, 1.0),
-    "auc, few negatives": lambda rng: auc(rng, -1.0),
     "groups": groups,
     "new task": new_task,
     "gain": gain,

@@ -38,7 +38,9 @@ BARE = Evidence(risk=ErrorRate(), draws=ErcDraws(), held=HELD)
 
 def proved(evidence, candidates=1):
     about = {"task_names": [0], "labels": None, "data_text": "", "data_hash": ""}
-    plan = Plan(call=Call(), risk=evidence.risk, families=families.NAMES, models=1)
+    plan = Plan(
+        call=Call(), risk=evidence.risk, families=families.NAMES, models=1, training_bounds=True
+    )
     return prove(Outcome(evidence=evidence, candidates=candidates, **about), plan)
 
 
@@ -115,7 +117,7 @@ def test_the_claims_of_a_hold_out_spend_delta_once(monkeypatch):
     monkeypatch.setattr(limits, "_level", lambda budget: spent.append(budget) or level(budget))
     claims = {"per_task": True, "against": "constant", "new_tasks": 0.3, "methods": ["holdout"]}
     certify(CLASSES, MultiTaskSVC(), choices=7, **claims)
-    assert len(spent) == 1 + 2 + 2 + 1 + 1
+    assert len(spent) == 1 + 2 + 2 + 2 + 1  # the mean, the tasks, the classes, the gain, a new task
     assert 7 * sum(budget.share for budget in spent) == pytest.approx(0.05)
 
 

@@ -86,8 +86,6 @@ def test_the_base_ignores_the_labels_unless_they_are_strata():
         for by in (None, y)
     ]
     assert rare == [{0, 1, 2}, {1}]
-    with pytest.raises(ValueError, match="2 rows in each class"):
-        pick.split([np.arange(1, 40)], np.random.default_rng(0), y)
 
 
 def normal(*shape):

@@ -67,8 +67,9 @@ def test_the_gain_is_the_bet_on_paired_differences():
     c = pilot.mean()
     stake = min(math.sqrt(2 * math.log(20) * 400 / pilot.var()), 0.99 * 400 / (1 - c))
     most = c + (math.log(20) - np.log1p(stake / 400 * (c - later)).sum()) / stake
-    gain = replace(a.losses, rival=b.losses, scale=3).gain(Budget(0.05))
-    assert (gain.measured, gain.lower) == pytest.approx((-3 * later.mean(), -3 * most))
+    first, second = replace(a.losses, rival=b.losses).paired_limits(Budget(0.05), Budget(0.05))
+    assert 1 - 2 * first == pytest.approx(-most)
+    assert -most < -later.mean() < 2 * second - 1 < 0.12
 
 
 def test_the_predictor_averages_the_clipped_models_of_the_rounds():

@@ -10,7 +10,7 @@ def test_a_rival_that_did_better_is_said_to_have():
     y = np.arange(500) % 2
     ours, theirs = np.where(np.arange(500) < 200, 1 - y, y), np.where(np.arange(500) < 10, 1 - y, y)
     text = " ".join(str(studies.certify_predictions(y, ours, against=theirs)).split())
-    assert "that rival is better by 0.38" in text and "Nor is" not in text
+    assert "is shown to be worse than" in text and "measured -0.38" in text and "Nor is" not in text
 
 
 def test_a_task_s_bound_above_its_baseline_is_marked():

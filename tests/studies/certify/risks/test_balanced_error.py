@@ -1,10 +1,9 @@
 """The balanced error where a task lacks a class."""
 
 import numpy as np
-import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from studies import InputError, Tasks, certify
+from studies import Tasks, certify
 
 
 def normal(*shape):
@@ -14,8 +13,8 @@ def normal(*shape):
 def test_a_task_that_lacks_one_of_many_classes_has_no_balanced_error():
     y = np.append(np.tile([0, 1, 2], 20), np.tile([0, 1], 20))
     tasks = Tasks(y[:, None] + normal(100, 1) / 99, y, np.repeat([0, 1], [60, 40]))
-    with pytest.raises(InputError, match="task 1 has no row of the class '2'"):
-        certify(tasks, DecisionTreeClassifier(), risk="balanced-error")
+    result = certify(tasks, DecisionTreeClassifier(), risk="balanced-error")
+    assert (result.tasks, result.uncertified_tasks) == (("0",), ("1",))
     assert certify(tasks, DecisionTreeClassifier(), risk="error").holdout_error == 0
 
 

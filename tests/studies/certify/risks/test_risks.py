@@ -42,7 +42,7 @@ def test_the_losses_lie_in_the_unit_interval_however_wild_the_scores(name):
     risk = made(name)
     wild = [scores * RNG.choice([0, 1, 1e60], len(scores)) for scores in SCORES]
     rows = ScoredRows(SIGNS, wild, risk.by_class)
-    for losses in (risk.losses(rows), risk.units(rows, seed=0).losses):
+    for losses in (risk.losses(rows), [part.losses for part in risk.units(rows, 0).strata]):
         values = np.concatenate(losses)
         assert 0 <= values.min() < values.max() <= 1
 

@@ -119,7 +119,7 @@ def test_a_share_that_is_read_from_the_file_is_declared(two_labels, complete):
     frame = pd.read_csv(two_labels)
     frame.assign(b=frame.b.where(complete | (frame.u > 0))).to_csv(two_labels, index=False)
     tasks = studies.load_tasks(two_labels, label="a,b", skip_unlabelled=True)
-    texts = [one.text for one in studies.certify(tasks, SVM, **QUICK).assumptions]
+    texts = [one.text for one in studies.certify(tasks, SVM, holdout=0, draws=0).assumptions]
     assert any("shared by more tasks" in text for text in texts) != complete
 
 
@@ -173,13 +173,15 @@ def test_visits_of_one_patient_are_refused(regression):
     assert not doubts(tasks.take(np.arange(0, 300, 5)), model, **options)
 
 
-@pytest.mark.parametrize("options", [{"risk": "auc"}, {"risk": "balanced-error"}])
+@pytest.mark.parametrize(
+    "options", [{"protocol": "pick-to-learn", "methods": None}, {"fixed_class_counts": True}]
+)
 def test_the_advice_on_groups_says_what_else_must_change(options):
     rng = np.random.default_rng(0)
     X, y = (np.repeat(part, 5, axis=0) for part in continuous(rng, 60))
     X += rng.normal(size=X.shape) / 3
-    assert "default --risk" in refusal(studies.Tasks(X, y), **options)
-    assert "default --risk" not in refusal(studies.Tasks(X, y))
+    assert "default --protocol" in refusal(studies.Tasks(X, y), **options)
+    assert "default --protocol" not in refusal(studies.Tasks(X, y))
     grouped = studies.Tasks(X, y, groups=np.arange(300) // 5)
     with pytest.raises(studies.InputError, match="groups"):
         doubts(grouped, **options)
