@@ -174,7 +174,7 @@ def test_visits_of_one_patient_are_refused(regression):
 
 
 @pytest.mark.parametrize(
-    "options", [{"protocol": "pick-to-learn", "methods": None}, {"fixed_class_counts": True}]
+    "options", [{"tune": "rademacher"}, {"fixed_class_counts": True}]
 )
 def test_the_advice_on_groups_says_what_else_must_change(options):
     rng = np.random.default_rng(0)
