@@ -2,12 +2,14 @@
 
 import operator
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 from ._catalog import Bound, Claim, catalog, get
+from ._claims import hypotheses as hypotheses
 from ._claims.inequality import Inequality
 from ._claims.paper import Paper
 from ._claims.settings import DATA_SYMBOLS as DATA_SYMBOLS
+from ._claims.variables import Variable, defaults
 from ._export.escape import for_latex as for_latex
 from ._export.markup import export as export
 from ._export.plain import describe as describe
@@ -42,6 +44,24 @@ def keywords(claim: Claim) -> list[str]:
 def values_or_nan(bound: Bound, values: Mapping[str, Any]) -> Any:
     """As `Bound.evaluate`, but NaN outside the range, and with no check for overflow."""
     return bound._value(bound._read(values, bound.variables)[0])
+
+
+def variables_of(claim: Claim) -> tuple[Variable, ...]:
+    """Those keywords, with their ranges."""
+    return claim._scope
+
+
+def parameters_of(claim: Claim) -> dict[str, float]:
+    """The user's own parameters, with their default values."""
+    return defaults(claim._scope)
+
+
+def value_or_nan(
+    bound: Bound, values: Mapping[str, Any], over: Literal["ignore", "raise"] = "ignore"
+) -> Any:
+    """The value on arrays, with NaN where it has none. `over` is NumPy's setting for overflow."""
+    point, _ = bound._read(values, bound.variables)
+    return bound._value(point, over)
 
 
 def examples_of(claim: Claim) -> list[tuple[str, str]]:

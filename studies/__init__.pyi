@@ -48,7 +48,11 @@ from ._experiments.reproduce_result import (
 )
 from ._experiments.reproduce_run import reproduce as reproduce
 from ._experiments.summary import PointOfS as PointOfS, Row as Row
-from ._falsify.examples import Example as Example, StabilityExample as StabilityExample
+from ._falsify.examples import (
+    Example as Example,
+    RiskExample as RiskExample,
+    StabilityExample as StabilityExample,
+)
 from ._falsify.result import FalsifyResult as FalsifyResult
 from ._falsify.run import falsify as falsify
 from ._formula.result import Entry as Entry, FormulaResult as FormulaResult

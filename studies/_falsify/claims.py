@@ -4,14 +4,14 @@ import inspect
 import math
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Complex, Real
 from typing import Any, Literal
 
 import numpy as np
 
 import bounds
-from bounds.internal import OVERFLOW, in_our_symbols, needed
+from bounds.internal import OVERFLOW, in_our_symbols, names, needed, parameters_of, parse
 from rademacher import lp
 from rademacher.classes import GroupNorm
 
@@ -20,12 +20,13 @@ from .._complexity.kernel_data import GivenClass, given_class
 from .._core.errors import InputError
 from .computed import Computed, computed
 
-SearchKind = Literal["grams", "features", "stability"]
+SearchKind = Literal["grams", "features", "stability", "risk"]
 
 # Quantities of the data that the Gram matrices of the single tasks do not determine.
 ACROSS_TASKS = {"d", "lambda_max", "frobenius_C"}
 _QUANTITIES_OF_LI = ("erc_sr", "erc_s", "erc")
 _STABILITY_SYMBOL = re.compile(r"\b(n0|kappa)\b")
+_GENERALIZATION_SYMBOL = re.compile(r"\b(R_emp|delta)\b")
 
 
 class UserFunction:
@@ -128,10 +129,12 @@ class StatedClaim:
     stability: Any
     loss: Any
     fit_intercept: bool
+    parameters: tuple[tuple[str, float], ...] = ()  # the user's own, held at their defaults
 
     @property
     def claim_text(self) -> str:
-        return _text_of(self.claim)
+        held = ", ".join(f"{name} = {value:.12g}" for name, value in self.parameters)
+        return f"{_text_of(self.claim)} ({held})" if held else _text_of(self.claim)
 
     @property
     def where_text(self) -> str | None:
@@ -171,17 +174,29 @@ def read_claim(
     """Read the arguments of `falsify`, and refuse those that do not go together."""
     claim = _one_form_of_claim(claim)
     kind: SearchKind
-    if stability is not None or getattr(claim, "quantity", None) == "stability":
+    if _is_generalization_bound(claim):
+        if any(option is not None for option in (of, stability, loss, fit_intercept)):
+            raise InputError(
+                "a bound on the error or the risk is tested on the search's own learner: leave out "
+                "the class, the model, the loss and the intercept"
+            )
+        claim = _as_generalization_bound(claim)
+        kind = "risk"
+    elif stability is not None or getattr(claim, "quantity", None) == "stability":
         _check_stability_claim(claim, of)
         kind = "stability"
     else:
         _refuse_signs_of_stability(claim, loss, fit_intercept)
         claim = _as_erc_claim(claim)
         kind = _erc_search_kind(claim, of)
+    parameters = {}
     if isinstance(claim, bounds.Bound):
+        parameters = parameters_of(claim)
         claim = in_our_symbols(claim)
     where = _one_form_of_condition(where)
-    return StatedClaim(kind, claim, where, of, stability, loss, bool(fit_intercept))
+    return StatedClaim(
+        kind, claim, where, of, stability, loss, bool(fit_intercept), tuple(parameters.items())
+    )
 
 
 def overflow_error(text: str, point: Mapping[str, float]) -> InputError:
@@ -221,6 +236,20 @@ def _one_form_of_condition(where: Any) -> Any:
     raise InputError(f"the condition must be text or a function, not {where!r}")
 
 
+def _is_generalization_bound(claim: Any) -> bool:
+    if isinstance(claim, str):
+        return bool(_GENERALIZATION_SYMBOL.search(claim))
+    return getattr(claim, "quantity", None) in ("error", "risk")
+
+
+def _as_generalization_bound(claim: str | bounds.Bound) -> bounds.Bound:
+    """A formula is about the risk if it has Zhang's symbols, and otherwise about the error."""
+    if isinstance(claim, bounds.Bound):
+        return claim
+    quantity = "risk" if names(parse(claim)) & {"m", "n0", "tau"} else "error"
+    return replace(bounds.define(claim, quantity=quantity), id=claim)
+
+
 def _check_stability_claim(claim: Any, of: GivenClass | None) -> None:
     if of is not None:
         raise InputError("of (--class) is for a bound on the ERC, not on stability")
@@ -246,7 +275,7 @@ def _as_erc_claim(claim: Any) -> Any:
         return claim
     computed_bound = computed(claim.id)
     if computed_bound is None:
-        raise InputError(f"{claim.id} is not a formula that bounds the ERC")
+        raise InputError(f"{claim.id} is not a formula that bounds the ERC, the error or the risk")
     return computed_bound
 
 

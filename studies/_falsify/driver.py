@@ -10,8 +10,8 @@ from threadpoolctl import threadpool_limits
 from .._core.errors import InputError
 from .._core.progress import progress
 from .claims import StatedClaim
-from .examples import Example, StabilityExample
-from .result import FalsifyResult, RatioBySize
+from .examples import AnyExample
+from .result import FalsifyResult, LargeCoverage, RatioBySize
 
 # Over the spans that the searches compare, a missing sqrt(log(log(T))) raises the ratio by 14%,
 # and most correct rates by less than 4%.
@@ -61,7 +61,7 @@ class Trial(ABC):
         """The rounded ratio, then minus the size: of trials that tie, the smallest reads best."""
 
     @abstractmethod
-    def example(self) -> Example | StabilityExample:
+    def example(self) -> AnyExample:
         """Its record for the result."""
 
     @property
@@ -125,6 +125,10 @@ class Search(ABC, Generic[TrialT]):
         """The worst trial at other sizes, to show how the ratio grows. They cost no budget."""
         return iter(())
 
+    def grid(self) -> LargeCoverage | None:
+        """The grid that the search screened before it chose its trials, if it did."""
+        return None
+
     def limits(self) -> tuple[str, ...]:
         """Sentences on what the search left out, where the ranges of the symbols hide it."""
         return ()
@@ -175,6 +179,7 @@ def drive(search: Search[Any]) -> FalsifyResult:
         worst_at={name: float(value) for name, value in search.symbols_at(worst.trial).items()},
         grows_with=search.grows_with(worst.by_size()),
         ratio_by_size=worst.by_size(),
+        large=search.grid(),
         limits=search.limits(),
     )
 

@@ -128,6 +128,90 @@ class StabilityExample:
         return tuple(lines)
 
 
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class RiskExample:
+    """A distribution and a learner, with the exact probability that the claim fails for them.
+
+    Every label is +1. In every task a point is fresh with the probability p, which means that it is
+    orthogonal to all other points. Otherwise it is one common point. The learner is right at the
+    common point and wrong at the fresh points that it has not seen.
+
+    Attributes
+    ----------
+    symbols : dict
+        The value of each symbol that a claim may name, other than R_emp.
+    p : float
+    h : float
+        The share of its loss that the learner removes at each fresh point of its sample.
+    margin : float or None
+        For a bound on the error, the loss is min(1, max(0, 1 - y f(x) / margin)).
+    risk : float
+        The error, or the summed risk. It is the same for every sample.
+    fresh, R_emp, claimed : int, float, float
+        A number of fresh points that the sample stays within with a probability above delta, and
+        the empirical loss and the claim for a sample with that many.
+    fails_for : tuple of (int, int)
+        The ranges of that number, ends included, for which the claim is below the risk. Numbers
+        whose total probability is below 1e-340 are left out.
+    probability, delta : float
+        The probability of those ranges, and the most that the claim allows.
+    """
+
+    symbols: dict[str, float]
+    p: float
+    h: float
+    margin: float | None
+    risk: float
+    fresh: int
+    R_emp: float
+    claimed: float
+    fails_for: tuple[tuple[int, int], ...]
+    probability: float
+    delta: float
+
+    def _summary(self) -> dict[str, Any]:
+        sizes = {a: int(x) for a, x in self.symbols.items() if a in ("T", "N", "m", "n0")}
+        fields = ("p", "h", "risk", "claimed", "delta", "probability")
+        return sizes | {name: getattr(self, name) for name in fields}
+
+    def _lines(self) -> tuple[str, ...]:
+        place = ", ".join(f"{name} = {value:.12g}" for name, value in self.symbols.items())
+        counts = " or ".join(
+            f"{first:,}" if first == last else f"{first:,} to {last:,}"
+            for first, last in self.fails_for
+        )
+        if self.margin is None:
+            memorised = (1 - self.h) * self.symbols["M"]
+            learner = (
+                f"The loss is 0 at the common point, {memorised:.12g} at the fresh points of "
+                f"the sample and M at all others, so the summed risk is {self.risk:.12g}."
+            )
+        else:
+            common = f"{self.margin:.12g} at the common point, " if self.p < 1 else ""
+            learner = (
+                f"The classifier has the margin {common}{self.h * self.margin:.12g} at the fresh "
+                f"points of the sample and 0 at all others, so its error is {self.risk:.12g}. The "
+                f"loss falls from 1 at the margin 0 to 0 at {self.margin:.12g}."
+            )
+        lines = [
+            f"It fails with the probability {self.probability:.7g}, which exceeds delta, at "
+            f"{place}.",
+            f"Every label is +1. With the probability {self.p:g} a point is fresh (orthogonal to "
+            "all others), and otherwise it is one common point.",
+            learner,
+            f"The claim is less than that if the number of fresh points in the sample is {counts}.",
+        ]
+        for name in sorted(self.symbols.keys() & {"erc", "rc"}):
+            lines.append(
+                f"Here {name} is the upper bound mtlbounds.trace. This assumes that the claim does "
+                f"not fall as {name} rises, which was checked on a grid."
+            )
+        return tuple(lines)
+
+
+AnyExample = Example | StabilityExample | RiskExample
+
+
 def nested_tuples(values: np.ndarray) -> Any:
     """An array as a frozen record holds it. Adding 0.0 turns -0.0 into 0.0."""
     if values.ndim > 1:

@@ -69,11 +69,14 @@ def _over_exponents(result: "FalsifyResult", ax: Axes) -> None:
 def _ratio_name(result: "FalsifyResult") -> str:
     if result.options.get("stability"):
         return "change of the loss / claimed coefficient"
+    if quantity := result.options.get("quantity"):
+        return rf"({quantity} $-\ R_\mathrm{{emp}}$) / (claimed bound $-\ R_\mathrm{{emp}}$)"
     return "claimed bound / ERC" if result.options.get("lower") else "ERC / claimed bound"
 
 
 def _varied_exponent(result: "FalsifyResult") -> bool:
-    return not result.options.get("stability") and len(result.profile) > 1
+    is_about_erc = not (result.options.get("stability") or result.options.get("quantity"))
+    return is_about_erc and len(result.profile) > 1
 
 
 def _finish(ax: Axes) -> None:

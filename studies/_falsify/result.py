@@ -6,7 +6,7 @@ import math
 from typing import TYPE_CHECKING, ClassVar
 
 from .._core.result import Result
-from .examples import Example, StabilityExample
+from .examples import AnyExample, RiskExample, StabilityExample
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,8 +39,11 @@ class LargeCoverage:
         return (
             f"Compared a proved lower bound at {self.points:,} points of this grid, "
             f"on {'; '.join(self.families)}:",
-            *(f"  {name}: {', '.join(map(_number, axis))}" for name, axis in self.values.items()),
+            *self._axes(),
         )
+
+    def _axes(self) -> list[str]:
+        return [f"  {name}: {', '.join(map(_number, axis))}" for name, axis in self.values.items()]
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -56,9 +59,9 @@ class FalsifyResult(Result):
         How many of them were structured, random, and steps of the ascent.
     ranges : dict
         The least and the greatest value that was tried of each symbol.
-    counterexample : Example, StabilityExample or None
+    counterexample : Example, StabilityExample, RiskExample or None
         None is no proof of the claim.
-    closest : Example, StabilityExample or None
+    closest : Example, StabilityExample, RiskExample or None
         Without a counterexample, the instance with the largest ratio of truth to claim among those
         that were tried one by one, if there were any.
     profile : tuple of (float, float)
@@ -66,7 +69,8 @@ class FalsifyResult(Result):
         the largest such ratio near it.
     worst_ratio : float or None
         The largest ratio of truth to claim that the search proved. The claim needs at least this
-        factor. It is None only in a result that was stored before version 0.3.0.
+        factor. For a bound on the error or the risk, R_emp is first taken from both. It is None
+        only in a result that was stored before version 0.3.0.
     worst_at : dict
         The values of the symbols there.
     grows_with : tuple of str
@@ -84,8 +88,8 @@ class FalsifyResult(Result):
     tried: int
     stages: dict[str, int]
     ranges: dict[str, tuple[float, float]]
-    counterexample: Example | StabilityExample | None
-    closest: Example | StabilityExample | None
+    counterexample: AnyExample | None
+    closest: AnyExample | None
     profile: tuple[tuple[float, float], ...]
     worst_ratio: float | None = None
     worst_at: dict[str, float] = dataclasses.field(default_factory=dict)
@@ -102,7 +106,7 @@ class FalsifyResult(Result):
             columns = ("of", "T", "N", "R", "erc", "claimed")
         rows = []
         for name, example in (("counterexample", self.counterexample), ("closest", self.closest)):
-            if isinstance(example, StabilityExample):
+            if isinstance(example, StabilityExample | RiskExample):
                 rows.append({"instance": name} | example._summary())
             elif example:
                 rows.append({"instance": name} | {key: getattr(example, key) for key in columns})
@@ -119,6 +123,8 @@ class FalsifyResult(Result):
         if options.get("stability"):
             statement = f"stability <= {options['claim']}"
             statement += f" for {options['stability']} with the {options['loss']} loss"
+        elif options.get("quantity"):
+            statement = f"{options['quantity']} <= {options['claim']}"
         else:
             relation = ">=" if options.get("lower") else "<="
             statement = f"ERC {relation} {options['claim']}"
@@ -131,6 +137,9 @@ class FalsifyResult(Result):
     def _notes(self) -> tuple[str, ...]:
         if self.counterexample is None:
             return self._coverage()
+        if isinstance(self.counterexample, RiskExample):
+            verdict = f"Refuted: {self._statement()}"
+            return verdict, *self.counterexample._lines(), *self._ratio_lines()
         origin = f"Found at instance {self.tried:,}, then shrunk."
         if getattr(self.counterexample, "family", None):
             origin = "That is a proved lower bound, at the smallest sizes of the grid that refute."
@@ -146,11 +155,12 @@ class FalsifyResult(Result):
         if self.worst_ratio is None:
             return ()
         place = ", ".join(f"{name} = {_number(value)}" for name, value in self.worst_at.items())
+        claim = "claim less R_emp" if self.options.get("quantity") else "claim"
         if math.isinf(self.worst_ratio):
-            return (f"No factor mends the claim, as it is not positive at {place}.",)
+            return (f"No factor mends the {claim}, as it is not positive at {place}.",)
         rounded_down = decimal.Context(prec=4, rounding=decimal.ROUND_FLOOR)
         ratio = float(rounded_down.create_decimal(self.worst_ratio))
-        meaning = "The claim needs at least this factor."
+        meaning = f"The {claim} needs at least this factor."
         if self.options.get("lower"):
             meaning = "The claim must be divided by at least this."
         lines = [f"Worst ratio: at least {ratio:g} (proved), at {place}. {meaning}"]
@@ -164,6 +174,13 @@ class FalsifyResult(Result):
     def _coverage(self) -> tuple[str, ...]:
         """What a search that found nothing has tried."""
         lines = [f"No counterexample to: {self._statement()}", *self._ratio_lines()]
+        if self.large and self.options.get("quantity"):
+            lines.append(
+                f"Tried {self.large.families[0]}, at {self.large.points:,} points of this grid. A "
+                "point of the data is fresh with the probability p, and h is the memory's strength:"
+            )
+            unseen = "This is no proof: other distributions and learners were not searched."
+            return *lines, *self.large._axes(), *self.limits, unseen
         if self.tried:
             stages = ", ".join(f"{count:,} {stage}" for stage, count in self.stages.items())
             ranges = ", ".join(

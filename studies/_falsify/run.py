@@ -1,4 +1,4 @@
-"""Look for a counterexample to a claimed bound on the ERC or on stability."""
+"""Look for a counterexample to a claimed bound on the ERC, on stability or on the risk."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -33,7 +33,7 @@ def falsify(
     budget: int = 4000,
     seed: int = 0,
 ) -> FalsifyResult:
-    """Search for data that break a claimed bound on the ERC, or a claimed stability coefficient.
+    """Search for data that break a claimed bound on the ERC, on stability or on the risk.
 
     A counterexample is certain: the certified lower end of its ERC or of its change exceeds the
     claim. Finding none proves nothing. A bound on the ERC is compared with a proved lower bound at
@@ -47,7 +47,9 @@ def falsify(
         A formula in T, N, M, R, s, r, s_star and r_star, for kernels with k(x, x) <= 1; a `Bound`
         or its id; or a function of some of those keywords and ``grams``. If neither it nor `where`
         names M or r, it is about one kernel; if neither names R, that is 1. Points where it has no
-        value are outside the domain.
+        value are outside the domain. A formula that names R_emp or delta, or a `Bound` on the error
+        or the risk, is a generalization bound in the symbols of `bounds.define`. It is refuted by a
+        distribution on which it fails with an exact probability above delta.
     of : one of `rademacher.classes`, a class of your own, or text as ``"schatten:1"``, optional
         The class that the claim is about; by default that of a `Bound`, and otherwise Li's. The
         search is then over features, and the symbols are T, N, d, R and the class's exponent, which
@@ -104,3 +106,7 @@ def _search_type(kind: SearchKind) -> type[Search[Any]]:
             from .stability.search import StabilitySearch
 
             return StabilitySearch
+        case "risk":
+            from .risk.search import RiskSearch
+
+            return RiskSearch

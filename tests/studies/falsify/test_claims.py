@@ -15,6 +15,8 @@ from studies._falsify.claims import read_claim
         (bounds.define("2*sqrt(R*lambda_max/N)"), {}, "features"),
         ("zhang2015.theorem7", {}, "stability"),
         ("kappa^2/n0", {"stability": "trace"}, "stability"),
+        ("R_emp + tau/n0", {}, "risk"),
+        ("mtlbounds.li_theorem7", {}, "risk"),
     ],
 )
 def test_a_claim_goes_to_the_search_that_can_test_it(claim, options, kind):
