@@ -50,7 +50,7 @@ def ratios(name: str, settings: dict[str, float], loss: str, seed: int) -> tuple
     return in_ball / ours, by_default / ours
 
 
-def main(first_seed: int = 100, seeds: int = 3) -> None:
+def main(first_seed: int = 200, seeds: int = 8) -> None:
     """Print one line for each model."""
     for name, settings, loss in MODELS:
         found = [ratios(name, settings, loss, first_seed + i) for i in range(seeds)]

@@ -13,8 +13,8 @@ from sklearn.utils.validation import has_fit_parameter
 
 from mtl_models.internal import (
     KernelEstimator,
-    LinearMultiTask,
     Matrix,
+    TaskEstimator,
     as_dense,
     is_precomputed,
     is_sparse,
@@ -72,7 +72,7 @@ def _refuse_patches(part: Any) -> None:
 def learns_jointly(model: Any) -> bool:
     """Whether one fit, with ``tasks=``, learns all tasks. Our subclasses may hide it in **kw."""
     last = last_step(model)
-    return isinstance(last, LinearMultiTask | KernelEstimator) or has_fit_parameter(last, "tasks")
+    return isinstance(last, TaskEstimator) or has_fit_parameter(last, "tasks")
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from mtl_models.losses import Loss
 
 from ..._linear.constants import Array
 from .learner import Fit, Index, Learner
+from .region import ScoredPoints
 
 Move = tuple[int, ...]
 """The moved row's position within each task."""
@@ -33,6 +34,8 @@ class Experiment:
         The two labels of test points.
     task : ndarray
         Each row's task, as a position in the sorted ids.
+    tests : ScoredPoints
+        Where every fit is scored.
     """
 
     learner: Learner
@@ -45,6 +48,7 @@ class Experiment:
     other_labels: NDArray[Any]
     ends: Array
     task: Index
+    tests: ScoredPoints
 
     @cached_property
     def members(self) -> list[Index]:
@@ -64,12 +68,13 @@ class Experiment:
         return self.learner.fit(self.X[kept], labels[kept], self.task[kept], seed)
 
     def losses(self, fit: Fit) -> Array:
-        """The loss at each row of the sample with either test label: shape (rows, 2)."""
-        return self.loss(fit.scores(self.X, self.task)[:, None], self.ends)
+        """The loss at each test point with either test label: shape (points, 2)."""
+        return self.loss(fit.scores(self.tests.X, self.tests.task)[:, None], self.ends)
 
     def extremes(self, changes: Array) -> Array:
-        """Each task's largest rise and largest fall among (rows, 2) changes: shape (2, tasks)."""
-        return np.array([[changes[rows].max(), -changes[rows].min()] for rows in self.members]).T
+        """Each task's largest rise and largest fall among (points, 2) changes: shape (2, tasks)."""
+        by_task = (changes[points] for points in self.tests.members)
+        return np.array([[own.max(), -own.min()] for own in by_task]).T
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,7 @@ class Baseline:
     losses: Array
 
     def extremes(self, move: Move) -> Array:
-        """Refit, and return each task's largest rise and fall of the loss at its own rows."""
+        """Refit, and return each task's largest rise and fall of the loss."""
         experiment = self.experiment
         moved = experiment.losses(experiment.fit(move, self.seed))
         return experiment.extremes(moved - self.losses)

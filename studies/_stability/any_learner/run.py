@@ -1,6 +1,7 @@
 """From tasks and any estimator to a measured stability coefficient."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,9 +21,10 @@ from ..measure import SearchSettings
 from ..outcome import OwnFit, Witness
 from ..result import StabilityResult
 from ..sample import ClippedSample, prepare
-from .learner import Learner, learns_jointly, usable_copy
+from .learner import Fit, Learner, learns_jointly, usable_copy
 from .moves import Baseline, Experiment
-from .points import Change, FitPair, Region
+from .points import Change, FitPair
+from .region import Region, ScoredPoints
 from .search import search
 from .seeds import confirm, draw_seeds
 
@@ -85,8 +87,9 @@ def _experiment(
     if learner.classifies:
         labels, other_labels = _class_labels(tasks, sample)
     X = learner.as_taken(sample.X)
+    at_rows = ScoredPoints(X, task, None)
     return Experiment(
-        learner, loss, replaces, X, sample.y, labels, other_y, other_labels, ends, task
+        learner, loss, replaces, X, sample.y, labels, other_y, other_labels, ends, task, at_rows
     )
 
 
@@ -101,14 +104,14 @@ def _region(sample: ClippedSample, *, is_ball: bool) -> Region | None:
     return region if region.free.any() else None
 
 
-def _largest_change(pairs: list[FitPair], region: Region | None) -> tuple[Change, str]:
-    """The largest change among these refits, and the name of the test points that were tried."""
+def _widened(experiment: Experiment, full: Fit, region: Region | None) -> Experiment:
+    """The experiment with test points in the region, if the learner can score them."""
+    wider = replace(experiment, tests=ScoredPoints.around(experiment.X, experiment.task, region))
     try:
-        changes = [pair.worst(region) for pair in pairs]
-    except InputError:  # the learner takes only values that it has seen, or only positive ones
-        region = None
-        changes = [pair.worst(None) for pair in pairs]
-    return max(changes, key=lambda change: change.value), region.name if region else "rows"
+        wider.losses(full)
+    except InputError:  # it takes only values that it has seen, or only positive ones
+        return experiment
+    return wider
 
 
 def _witness(found: Change, experiment: Experiment, tasks: Tasks) -> Witness:
@@ -134,7 +137,7 @@ def measure_any_learner(
     kappa: float | None,
     y_bound: float | None,
 ) -> StabilityResult:
-    """Search the moves at the sample's rows, refine the test points, and confirm the change."""
+    """Search the moves, refine the test points, and confirm the change."""
     model = usable_copy(model)
     if plan.convention == "keep":
         raise InputError(
@@ -152,14 +155,15 @@ def measure_any_learner(
     [fit_seed] = draw_seeds(rng, 1)
     with threadpool_limits(1):  # as in the workers, so that sums are taken in one order
         full = experiment.fit(None, fit_seed)
+        experiment = _widened(experiment, full, region)
         baseline = Baseline(experiment, fit_seed, experiment.losses(full))
         with plan.workers(plan.refits, lambda: experiment.fit(None, fit_seed)) as workers:
             ranking = search(
                 baseline, full, workers, method=plan.search, refits=plan.refits, rng=rng
             )
             moves = ranking.moves[:_MOVES_CLIMBED]
-            pairs = [FitPair(experiment, m, full, experiment.fit(m, fit_seed)) for m in moves]
-            found, test_points = _largest_change(pairs, region)
+            pairs = (FitPair(experiment, m, full, experiment.fit(m, fit_seed)) for m in moves)
+            found = max((pair.worst() for pair in pairs), key=lambda change: change.value)
             found, fresh = confirm(baseline, found, workers, rng)
     measured, resolved = found.value, None
     if fresh is not None:
@@ -199,7 +203,7 @@ def measure_any_learner(
         own_fit=OwnFit(
             learner=model_text(model),
             jointly=learns_jointly(model),
-            test_points=test_points,
+            test_points=experiment.tests.region.name if experiment.tests.region else "rows",
             random_state=fit_seed,
             immovable_rows=ranking.immovable,
             fresh=fresh,
