@@ -68,7 +68,7 @@ class FromCvxpy(Ball):
                 raise InputError(f"the set of {self} is unbounded: add a bound on a norm of W")
             if not status.startswith(cp.OPTIMAL):
                 raise InputError(f"Clarabel found no supremum over {self}: its status is {status}")
-            values[draw] = size * max(problem.value, 0)  # W = 0 attains 0
+            values[draw] = max(float(np.sum(G * W.value)), 0)  # W = 0 attains 0
         return values
 
     def check(self, data: Embedding) -> None:
