@@ -91,8 +91,6 @@ class Learner(ABC):
         Which protocols and tuners cover it.
     learns_from_one_class : bool
         Whether a task with one class is trained on. Otherwise it always gets that class.
-    takes_raw_rows : bool
-        Whether the estimator gets words and gaps as they are. Otherwise they are encoded for it.
     """
 
     model: Any
@@ -100,7 +98,6 @@ class Learner(ABC):
 
     kind: ClassVar[Feature] = Feature.OTHER_MODEL
     learns_from_one_class: ClassVar[bool] = False
-    takes_raw_rows: ClassVar[bool] = False
 
     @staticmethod
     @abstractmethod
@@ -138,7 +135,7 @@ class Learner(ABC):
     @property
     def _columns_to_encode(self) -> Columns | None:
         columns = self.settings.columns
-        if columns is None or not columns.need_encoding or self.takes_raw_rows:
+        if columns is None or not columns.need_encoding:
             return None
         return columns
 
@@ -196,6 +193,14 @@ class Learner(ABC):
         model.set_params(**dict.fromkeys(parameters_called(model, "task_column")))
         return model
 
+    def needs_two_classes(self, data: TaskRows) -> bool:
+        """Whether a task whose training rows hold one class gets that class, without a fit."""
+        return data.classifier and (data.classes is not None or not self.learns_from_one_class)
+
+    def fit_keywords(self, data: TaskRows, index: Index) -> dict[str, Any]:
+        """What the `estimator` must know of its training rows, beside their labels and tasks."""
+        return {}
+
     def fit(
         self, data: TaskRows, train: Rows, reference: Index, *, exact: bool = False
     ) -> CertifiedModel:
@@ -211,9 +216,7 @@ class Learner(ABC):
         train = [rows for rows in map(data.with_known_labels, train) if len(rows)]
         names = data.names(train)
 
-        needs_two_classes = data.classifier and (
-            data.classes is not None or not self.learns_from_one_class
-        )
+        needs_two_classes = self.needs_two_classes(data)
         constants = {}
         learning = []
         for name, rows in zip(names, train, strict=True):
@@ -223,7 +226,8 @@ class Learner(ABC):
                 learning.append(rows)
         if learning:
             index = np.concatenate(learning)
-            estimator.fit(features(X[index])[0], data.y[index], tasks=data.tasks.task_ids[index])
+            keywords = self.fit_keywords(data, index) | {"tasks": data.tasks.task_ids[index]}
+            estimator.fit(features(X[index])[0], data.y[index], **keywords)
 
         as_given = data.tasks._as_given
         return CertifiedModel(

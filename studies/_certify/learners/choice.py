@@ -19,8 +19,10 @@ from ..._linear.models import PENALTIES, build_model, has_two_classes, penalty_t
 from ..coverage import Feature
 from ..plan import Call
 from . import NAMES
-from .base import FitSettings, Learner, parameters_called
-from .per_task import PerTask, last_step
+from .balancing import set_class_weights
+from .base import FitSettings, Learner
+from .per_task import PerTask
+from .wrappers import innermost
 
 _KERNEL_MODELS = {
     "svm": "MultiTaskSVC",
@@ -98,7 +100,7 @@ def _usable(model: Any, *, balanced: bool) -> Any:
     if isinstance(model, mtl_models.OneAgainstRest):
         model = model.estimator  # it is wrapped again if the training rows have many classes
     model = clone(model)
-    last = last_step(model)
+    last = innermost(model)
     if not (is_classifier(model) or is_regressor(model)):
         raise InputError(f"{type(last).__name__} has no labels, and so no risk to certify")
     if isinstance(last, KernelEstimator) and is_precomputed(last):
@@ -106,9 +108,7 @@ def _usable(model: Any, *, balanced: bool) -> Any:
     if isinstance(model, LinearMultiTask):
         model.set_params(penalty=penalty_of(model))
     if balanced:
-        for name, value in parameters_called(last, "class_weight").items():
-            if value is None:
-                last.set_params(**{name: "balanced"})
+        set_class_weights(model)
     return model
 
 

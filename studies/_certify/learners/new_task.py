@@ -74,7 +74,12 @@ class NewTaskLearner:
         labels = np.concatenate([old.y[known_rows], y, old.y[self.reference]])
         pairs = None if pair is None else [pair] * (new_id + 1)
         tasks = Tasks(
-            features, labels, ids, columns=old.tasks.columns, label_type=old.tasks.label_type
+            features,
+            labels,
+            ids,
+            groups=self._groups(known_rows, len(ids)),
+            columns=old.tasks.columns,
+            label_type=old.tasks.label_type,
         )
         data = replace(old, tasks=tasks, y=labels, pairs=pairs)
         *train, reference = np.split(np.arange(len(ids)), np.cumsum(sizes)[:-1])
@@ -86,3 +91,11 @@ class NewTaskLearner:
             _tasks=np.array([new_id]),
             _pairs=None if pair is None else [tasks._as_given(pair)],
         )
+
+    def _groups(self, known_rows: Index, rows: int) -> Index | None:
+        """For a search inside the model: the known rows' groups, then one for each other row."""
+        groups = self.data.tasks.groups
+        if groups is None:
+            return None
+        _, numbers = np.unique(groups[known_rows], return_inverse=True)
+        return np.concatenate([numbers, np.arange(len(known_rows), rows)])

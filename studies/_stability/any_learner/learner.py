@@ -22,7 +22,7 @@ from mtl_models.internal import (
 from mtl_models.penalties import Penalty
 
 from ..._certify.learners.base import parameters_called
-from ..._certify.learners.per_task import gives_scores, last_step
+from ..._certify.learners.wrappers import gives_scores, last_step
 from ..._core.errors import InputError
 from ..._data.limits import check_filling
 from ..._linear.constants import Array

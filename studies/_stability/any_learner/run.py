@@ -13,7 +13,7 @@ from mtl_models import LinearMultiTaskClassifier, LinearMultiTaskRegressor, loss
 from mtl_models.internal import LinearMultiTask, index_tasks, training_labels
 
 from ..._certify.learners.choice import model_text
-from ..._certify.learners.per_task import last_step
+from ..._certify.learners.wrappers import last_step
 from ..._core.errors import InputError
 from ..._data import Tasks
 from ..._linear.constants import Array
