@@ -62,7 +62,8 @@ def read_parameters(
             raise InputError(f"the parameter {name} clashes with your symbol {name}; rename one")
         if name in ("target", "R_emp"):
             raise InputError(f"the parameter {name} clashes with a keyword of solve_for; rename it")
-        if isinstance(default, bool) or not isinstance(default, Real) or not abs(default) <= 1e300:
+        is_number = isinstance(default, Real) and not isinstance(default, bool)
+        if not is_number or not abs(default) <= 1e300:
             raise InputError(
                 f"the parameter {name} needs a finite number as its default, not {default!r}"
             )

@@ -80,7 +80,8 @@ class FormulaResult(Result):
         if self.value is None or self.options.get("defined"):
             return draw_statuses([entry.status for entry in self.claims], ax)
         keys = ("id", "stability", "loss", "erc", "corrected", "normalisation")
-        asked = {"erc": None, **self.options}  # a result of version 0.2 lacks this option
+        # A result of version 0.2 lacks the option erc.
+        asked: dict[str, Any] = {"erc": None, **self.options}
         bound = _statement(*(asked[key] for key in keys))
         point = {name: float(x) for name, x in self.options["at"].items()}
         point = _solved(bound, point, self.options["solve_for"], self.solution)
