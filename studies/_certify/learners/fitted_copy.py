@@ -11,7 +11,7 @@ from sklearn.base import clone
 
 from ..._core.errors import InputError
 from ..rows.scored import Array
-from .inner_search import set_folds, set_task_scorers
+from .inner_search import set_folds, set_task_scorers, spread_tasks
 from .label_forms import LabelForm
 from .row_forms import RowForm
 from .wrappers import ask_with_tasks, for_innermost, gives_scores, searches
@@ -56,6 +56,8 @@ class FittedCopy:
         if self.labels is not None:
             y = self.labels.labels(sample.y, sample.tasks)
             self.labels.set_class_weights(model)
+        if self.takes_tasks:
+            spread_tasks(model)
         set_folds(model, X, y, sample.tasks, sample.groups)
         keywords = {}
         if sample.weights is not None:

@@ -4,12 +4,16 @@ from dataclasses import dataclass
 from inspect import signature
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import is_classifier
 from sklearn.metrics import check_scoring
+from sklearn.model_selection import KFold, StratifiedKFold, check_cv
 from sklearn.utils.metadata_routing import get_routing_for_object
 
-from .wrappers import ask_with_tasks, innermost, parts, searches
+from mtl_models.model_selection import TaskStratifiedKFold
+
+from .wrappers import ask_with_tasks, innermost, last_step, parts, searches
 
 
 def set_seeds(model: Any, seed: int) -> None:
@@ -47,6 +51,23 @@ def _reads_groups(splitter: Any) -> bool:
     if not type(splitter).__module__.startswith("sklearn."):
         return True
     return bool(get_routing_for_object(splitter).consumes("split", ["groups"]))
+
+
+def spread_tasks(model: Any) -> None:
+    """Give the searches around a multi-task model folds that each hold every task.
+
+    The rows come task by task, so folds of consecutive rows would train without a whole task.
+    """
+    for search in searches(model):
+        splitter = check_cv(search.cv)
+        if type(splitter) in (KFold, StratifiedKFold) and not splitter.shuffle:
+            search.set_params(cv=TaskStratifiedKFold(splitter.n_splits))
+
+
+def scored_nothing(model: Any) -> bool:
+    """Whether `model` is a fitted search that took its first setting, for want of any score."""
+    search = last_step(model)
+    return bool(searches(search)) and bool(np.isnan(getattr(search, "best_score_", 0)))
 
 
 def set_task_scorers(model: Any, tasks: NDArray[Any]) -> None:

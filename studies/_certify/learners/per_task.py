@@ -23,6 +23,7 @@ from ..._data.columns import Columns
 from ..rows.scored import Array
 from .balancing import needs_row_weights
 from .fitted_copy import FittedCopy, Sample
+from .inner_search import scored_nothing
 from .label_forms import LabelForm, LabelsByTask, label_forms
 from .row_forms import (
     Encoded,
@@ -138,15 +139,22 @@ class PerTask:
     def _first_that_fits(self, sample: Sample) -> FittedCopy:
         forms = product(row_forms(self.model, sample.X, self.columns), self._label_forms(sample))
         errors: dict[type, Exception] = {}  # the first of each form of the rows
+        untuned = []
         for rows, labels in forms:
             X = rows(sample.X)
             unfitted = FittedCopy(self.model, rows, labels, takes_tasks(self.model), self.ranks)
             try:
-                return self._fit_copy(unfitted, X, sample)
+                copy = self._fit_copy(unfitted, X, sample)
             except MemoryError:
                 raise
             except Exception as error:  # each library refuses its input with errors of its own
                 errors.setdefault(type(rows), error)
+                continue
+            if not scored_nothing(copy.estimator):
+                return copy
+            untuned.append(copy)  # its scorer may name a label that it did not get
+        if untuned:
+            return untuned[0]
         where = "the tasks" if self._jointly else f"task {sample.tasks[:1].tolist()[0]!r}"
         causes = dict.fromkeys(str(error).strip() or repr(error) for error in errors.values())
         raise InputError(

@@ -1,7 +1,7 @@
 """The forms in which an outside estimator may get raw rows. Each is fitted on its training rows."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -70,12 +70,15 @@ class Frame(RowForm):
     keeps_new_words : bool
         Whether a word that the training rows lack is added to the categories, as a frozen model
         may know it. Otherwise it becomes a gap.
+    as_numbers : tuple of int
+        The positions of the columns whose categories are given as the numbers that they spell.
     """
 
     columns: Columns
     like: pd.DataFrame
     order: list[str] | None = None
     keeps_new_words: bool = False
+    as_numbers: tuple[int, ...] = ()
 
     def __call__(self, rows: Array) -> pd.DataFrame:
         like = self.like.copy()
@@ -83,7 +86,7 @@ class Frame(RowForm):
             for column in self.columns.categorical:
                 new_words = sorted(set(self._new_words(rows, column)) - {""})
                 like.isetitem(column, like.iloc[:, column].cat.add_categories(new_words))
-        frame = self.columns.frame(rows, like=like)
+        frame = _renamed(self.columns.frame(rows, like=like), self.as_numbers, _number)
         return frame if self.order is None else frame[self.order]
 
     def batches(self, rows: Array) -> list[Index]:
@@ -142,7 +145,12 @@ def row_forms(model: Any, rows: Array, columns: Columns | None) -> Iterator[RowF
         if trained_on is not None and set(trained_on) <= set(columns.names):
             order = list(trained_on)
         like = columns.frame(rows).iloc[:0].copy()
-        yield Frame(columns, like, order, keeps_new_words=bool(frozen_parts(model)))
+        frame = Frame(columns, like, order, keeps_new_words=bool(frozen_parts(model)))
+        # Raw rows spell every category as text. A frozen encoder that was trained on numbers
+        # would ignore the text in silence, while one that was trained on text refuses numbers.
+        if frame.keeps_new_words and (places := _categories_of_numbers(like)):
+            yield replace(frame, as_numbers=places)
+        yield frame
     if not columns.categorical and trained_on is None:
         yield matrix
     # Encoding moves the columns, so it is not for a model that knows them by their place.
@@ -167,15 +175,34 @@ def knows_columns(model: Any) -> bool:
 
 def with_digits_disguised(frame: pd.DataFrame) -> pd.DataFrame | None:
     """`frame` with no category that reads as a number, or None if it has no column of such."""
-    disguised = None
-    for column, (_, cells) in enumerate(frame.items()):
-        is_categorical = isinstance(cells.dtype, pd.CategoricalDtype)
-        if is_categorical and all(
-            isinstance(value_of_word(w), float) for w in cells.cat.categories
-        ):
-            disguised = frame.copy() if disguised is None else disguised
-            disguised.isetitem(column, cells.cat.rename_categories(lambda word: f"#{word}"))
-    return disguised
+    places = _categories_of_numbers(frame)
+    if not places:
+        return None
+    return _renamed(frame, places, lambda word: f"#{word}")
+
+
+def _categories_of_numbers(frame: pd.DataFrame) -> tuple[int, ...]:
+    """The positions of the columns whose categories all read as numbers."""
+    return tuple(
+        column
+        for column, dtype in enumerate(frame.dtypes)
+        if isinstance(dtype, pd.CategoricalDtype)
+        and all(isinstance(value_of_word(word), float) for word in dtype.categories)
+    )
+
+
+def _renamed(
+    frame: pd.DataFrame, places: tuple[int, ...], rename: Callable[[str], Any]
+) -> pd.DataFrame:
+    frame = frame.copy()
+    for column in places:
+        frame.isetitem(column, frame.iloc[:, column].cat.rename_categories(rename))
+    return frame
+
+
+def _number(word: str) -> Any:
+    value = value_of_word(word)
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def ready_for_gaps(
@@ -191,8 +218,8 @@ def ready_for_gaps(
         return can_score(row)
 
     fillings: dict[int, Any] = {}
-    has_gaps = columns.gaps(rows).any(axis=0)
-    complete = [column for column in columns.numeric if not has_gaps[column]]
+    gaps = columns.gaps(rows)
+    complete = [column for column in columns.numeric if not gaps[:, column].any()]
     if complete and not takes_gaps(complete, np.nan):
         fillings = {column: np.median(rows[:, column].astype(float)) for column in complete}
     words = {}

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import accuracy_score, roc_auc_score
+from sklearn.metrics import accuracy_score, f1_score, make_scorer, roc_auc_score
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, ShuffleSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from mtl_models import SharedRidgeClassifier
+from mtl_models import MultiTaskSVC, SharedRidgeClassifier, SharedRidge
 from mtl_models.model_selection import TaskStratifiedKFold
 from studies import Tasks, certify
 
@@ -78,7 +78,28 @@ def test_a_search_around_a_multi_task_model_scores_one_model_for_all_tasks(scori
         make_pipeline(StandardScaler(), GridSearchCV(SharedRidgeClassifier(), {})),
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_pipelines_and_searches_nest_either_way(model, risk):
     result = certify(Tasks(X, Y, SITE), model, risk=risk, against="independent")
     assert len(result.model.estimator.estimators_) == 1
     assert result.holdout_error < 0.3
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("cv", [2, KFold(2)])
+def test_no_fold_trains_without_a_task(cv):
+    search = GridSearchCV(MultiTaskSVC("linear"), {"C": [1e-6, 1]}, cv=cv, scoring="roc_auc")
+    [fitted] = certify(Tasks(X, Y, SITE), search).model.estimator.estimators_
+    assert fitted.best_score_ > 0.8
+
+    search = GridSearchCV(SharedRidge(), {}, cv=cv)
+    model = certify(Tasks(X, X[:, 0], SITE), search, y_range=(-4, 4)).model
+    assert model.estimator.estimators_[0].best_score_ > 0.9
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_scorer_may_name_a_label():
+    scoring = make_scorer(f1_score, pos_label="yes")
+    search = GridSearchCV(LogisticRegression(), {"C": [1e-9, 1]}, cv=2, scoring=scoring)
+    model = certify(Tasks(X, np.where(X[:, 0] > 0.5, "yes", "no")), search).model
+    assert model.estimator.estimators_[0].best_params_ == {"C": 1}

@@ -177,6 +177,14 @@ def test_a_frozen_model_gets_the_words_and_classes_that_the_training_rows_lack()
     np.testing.assert_array_equal(model.predict(TABLE, tasks=SITE), fitted.predict(TABLE))
 
 
+@pytest.mark.parametrize("wards", [[1, 2, 3], ["1", "2", "3"], [0.5, 1.0, 2.0]])
+def test_a_frozen_model_gets_categories_in_the_type_that_it_knows(wards):
+    table = TABLE.assign(ward=pd.Categorical(WARD).rename_categories(wards))
+    fitted = by_name(handle_unknown="ignore").fit(table, Y)
+    model = certify(Tasks(table, Y), FrozenEstimator(fitted)).model
+    np.testing.assert_array_equal(model.predict(table), fitted.predict(table))
+
+
 @pytest.mark.filterwarnings("ignore:Since FrozenEstimator does not appear to accept")
 def test_frozen_models_of_other_kinds():
     joint = LinearMultiTaskClassifier().fit(NUMBERS.to_numpy(), Y, tasks=SITE)
