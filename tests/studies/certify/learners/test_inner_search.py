@@ -11,7 +11,7 @@ from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, ShuffleSpli
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from mtl_models import MultiTaskSVC, SharedRidgeClassifier, SharedRidge
+from mtl_models import MultiTaskSVC, SharedRidge, SharedRidgeClassifier
 from mtl_models.model_selection import TaskStratifiedKFold
 from studies import Tasks, certify
 
