@@ -134,9 +134,7 @@ def test_scored_labels_do_not_choose_the_tasks_or_change_the_model():
     y[first.model.holdout_rows] = (
         np.random.default_rng(0).random(len(first.model.holdout_rows)) < 0.1
     )
-    second = certify(
-        Tasks(tasks.X, y, tasks.task_ids, rows=tasks.rows), LogisticRegression(), risk="auc"
-    )
+    second = certify(dataclasses.replace(tasks, y=y), LogisticRegression(), risk="auc")
     scores = [one.model.decision_function(tasks.X, tasks=tasks.task_ids) for one in (first, second)]
     assert first.tasks == second.tasks
     np.testing.assert_array_equal(*scores)
