@@ -1,6 +1,7 @@
 """Generalization bounds as formulas, each with its source, its assumptions and its status."""
 
 from ._catalog import Bound, Claim, catalog, erc_bounds, get
+from ._checked.check import MachineCheck
 from ._claims.case import Case, Region
 from ._claims.statement import Status
 from ._claims.variables import Variable
@@ -18,6 +19,7 @@ __all__ = [
     "Condition",
     "Formula",
     "InputError",
+    "MachineCheck",
     "RangeError",
     "Region",
     "Status",

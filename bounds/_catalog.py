@@ -11,6 +11,8 @@ import numpy as np
 
 from ._analysis.normalise import without_factor_two
 from ._analysis.solve import solve
+from ._checked import machine_checks
+from ._checked.check import MachineCheck
 from ._claims.inequality import Inequality
 from ._claims.paper import Paper
 from ._claims.statement import Statement, Status
@@ -74,6 +76,18 @@ class Claim(Statement):
         if self._replacement is not None:
             return self._replacement
         return get(self.correction) if self.correction else None
+
+    @property
+    def machine_checked(self) -> tuple[MachineCheck, ...]:
+        """What the proof assistant Coq has checked of it, range by range; empty if nothing.
+
+        Examples
+        --------
+        >>> import bounds
+        >>> [check.status for check in bounds.get("li2014.theorem9").machine_checked]
+        ['proved']
+        """
+        return machine_checks(self)
 
     def bibtex(self) -> str:
         """The BibTeX entry of its source. Warns if the statement is not proved.

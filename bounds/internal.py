@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from ._catalog import Bound, Claim, catalog, get
+from ._checked.check import fingerprint as fingerprint
 from ._claims import hypotheses as hypotheses
 from ._claims.inequality import Inequality
 from ._claims.paper import Paper
@@ -19,7 +20,12 @@ from ._language.grammar import (
     substitute as substitute,
     tree as tree,
 )
-from ._language.numeric import OVERFLOW as OVERFLOW
+from ._language.numeric import (
+    OVERFLOW as OVERFLOW,
+    condition as condition,
+    formula as formula,
+    with_conjugates as with_conjugates,
+)
 from ._papers import PAPERS as PAPERS
 from ._user.defined import in_our_symbols as in_our_symbols
 from ._user.point_formula import PointFormula as PointFormula
@@ -27,6 +33,7 @@ from ._user.text import Formula
 
 overflows = Formula._overflows  # it takes a Condition too
 proof_page = operator.attrgetter("_proof")  # the page under docs/proofs, or None
+scope = operator.attrgetter("_scope")  # the variables that a claim accepts
 status_text = operator.attrgetter("_status_text")  # the status, or "declared proved"
 refuse_overflow = Inequality._refuse_overflow
 

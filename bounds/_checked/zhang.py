@@ -1,0 +1,1 @@
+RECORD: dict[tuple[str, str], list[tuple[str, str, str, str]]] = {}

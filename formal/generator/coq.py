@@ -1,0 +1,54 @@
+"""Runs Coq, and refuses a proof that rests on anything but the listed axioms."""
+
+import re
+import subprocess
+from pathlib import Path
+
+from .part import ROOT, Part
+
+# Commands that assume a statement, or that switch off one of Coq's own checks.
+_FORBIDDEN = re.compile(
+    r"\b(Admitted|admit|Admit|Axioms?|Parameters?|Conjectures?|bypass_check|Unset\s+\w+\s+Checking)\b"
+)
+_FLAGS = ("-Q", ".", "MTL")
+
+
+class ProofError(Exception):
+    """The proofs do not establish the statements."""
+
+
+def refuse_assumptions(sources: list[Path]) -> None:
+    """Raise if a file assumes something, even something that no statement needs."""
+    for path in sources:
+        for number, line in enumerate(path.read_text().splitlines(), 1):
+            if word := _FORBIDDEN.search(line):
+                raise ProofError(f"{path}:{number}: {word[0]} is not allowed")
+
+
+def compile_proofs(parts: list[Part], jobs: int) -> None:
+    """Compile whatever has changed of the definitions, the library and these parts."""
+    folders = [ROOT, ROOT / "Base", *(part.folder for part in parts)]
+    sources = [path for f in folders for path in sorted(f.glob("*.v")) if path.stem != "Checked"]
+    refuse_assumptions(sources)
+    _run("coq_makefile", *_FLAGS, *(str(p.relative_to(ROOT)) for p in sources), "-o", "Makefile")
+    _run("make", f"--jobs={jobs}")
+
+
+def refuse_unlisted_axioms(part: Part) -> None:
+    """Raise unless each statement of the part has a proof from the axioms of axioms.txt."""
+    output = _run("coqc", *_FLAGS, f"{part.name}/Checked.v")
+    # Each assumption starts a line. Its type is indented where it runs over.
+    _, heading, listed = output.partition("Axioms:\n")
+    if not heading:
+        raise ProofError(f"Coq did not list the axioms of {part.name}:\n{output}")
+    used = set(re.findall(r"^\S+", listed, re.MULTILINE))
+    allowed = set((ROOT / "axioms.txt").read_text().splitlines())
+    if unlisted := sorted(used - allowed):
+        raise ProofError(f"{part.name} uses axioms outside axioms.txt: {', '.join(unlisted)}")
+
+
+def _run(*command: str) -> str:
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise ProofError(f"{command[0]} failed:\n{done.stderr}")
+    return done.stdout
