@@ -1,5 +1,10 @@
 from . import testing as testing
 from ._audit.cases import Replay as Replay
+from ._audit.report import audit_report as audit_report
+from ._audit.report_result import (
+    AuditedBound as AuditedBound,
+    AuditReportResult as AuditReportResult,
+)
 from ._audit.result import AuditedClaim as AuditedClaim, AuditResult as AuditResult
 from ._audit.run import audit as audit
 from ._certify.predictor import CertifiedModel as CertifiedModel
@@ -13,6 +18,7 @@ from ._certify.records import (
     Certificate as Certificate,
     ClassBound as ClassBound,
     DeltaSplit as DeltaSplit,
+    Derivation as Derivation,
     Errors as Errors,
     Gain as Gain,
     GridSetting as GridSetting,
@@ -21,6 +27,7 @@ from ._certify.records import (
     NewTask as NewTask,
     Printed as Printed,
     Skipped as Skipped,
+    Tally as Tally,
     TaskBound as TaskBound,
 )
 from ._certify.report.result import CertifyResult as CertifyResult
@@ -34,7 +41,7 @@ from ._core.result import Result as Result
 from ._curve.result import CurvePoint as CurvePoint, CurveResult as CurveResult, Trend as Trend
 from ._curve.run import curve as curve
 from ._data import Tasks as Tasks, load_tasks as load_tasks, synthetic_tasks as synthetic_tasks
-from ._data.tasks import LeftOut as LeftOut
+from ._data.tasks import LeftOut as LeftOut, SourceFile as SourceFile
 from ._experiments.compare_result import CompareResult as CompareResult
 from ._experiments.compare_run import compare as compare
 from ._experiments.reproduce_result import (

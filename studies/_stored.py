@@ -22,8 +22,19 @@ def _result_type(study: str) -> type[Result] | None:
 def load_result(path: str | os.PathLike[str]) -> Result:
     """The result in a JSON file from ``--json``, ``--out`` or `Result.to_json`.
 
-    Files of every earlier release open too.
+    Files of every earlier release open too. One whose numbers contradict each other is refused.
     """
+    result = read_result(path)
+    if contradictions := result._contradictions():
+        raise InputError(
+            f"{path} was changed or damaged: {contradictions[0]}. Make the report again, or see "
+            "what else is wrong with: mtlbounds audit FILE"
+        )
+    return result
+
+
+def read_result(path: str | os.PathLike[str]) -> Result:
+    """As `load_result`, whatever the numbers say."""
     try:
         document = json.loads(Path(path).read_bytes())
     except (OSError, ValueError) as error:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 NOT_A_CERTIFICATE = "not a certificate"
 NOT_ASKED = "it was not asked for"
@@ -16,6 +16,43 @@ class DeltaSplit:
     among: str
     part: str
     share: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tally:
+    """The losses of the scored units, stratum by stratum, with no link to any row.
+
+    Attributes
+    ----------
+    strata : tuple of str
+        Each is the stratum's share of the risk, and then pairs of a loss in [0, 1] and the units
+        that have it: "1/2 0:95 1:5".
+    binned : bool
+        Whether some loss stands for the mean of several.
+    kind, exponent, drawn
+        The kind of loss, the most strata that can share a unit, and the units drawn for scoring.
+    """
+
+    strata: tuple[str, ...]
+    binned: bool
+    kind: Literal["errors", "pairs", "fractions"]
+    exponent: int
+    drawn: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Derivation:
+    """How a claim beside the certificates got its `bound`.
+
+    `claim` is a key of the report's ``delta_shares``, and `part` names the task or the class.
+    """
+
+    claim: str
+    part: str
+    bound: float
+    formula: str
+    inputs: dict[str, float]
+    tally: Tally | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +79,8 @@ class Certificate:
         What it bounds, as in its report.
     delta_splits : tuple of DeltaSplit
         The steps from the report's delta to the share at which the formula is evaluated.
+    tally : Tally or None
+        The losses from which the inputs follow, for the hold-out and Pick-to-Learn.
     """
 
     method: str
@@ -56,6 +95,7 @@ class Certificate:
     details: tuple[str, ...]
     risk: str = ""
     delta_splits: tuple[DeltaSplit, ...] = ()
+    tally: Tally | None = None
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import hashlib
 import io
 import json
 import math
+import platform
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from importlib import metadata
@@ -29,6 +30,14 @@ FORMAT = 1
 def program_version() -> str:
     """The installed version of mtlbounds."""
     return metadata.version("mtlbounds")
+
+
+def library_versions() -> dict[str, str]:
+    """The versions of Python and of the libraries that can change a number."""
+    libraries = ("numpy", "scipy", "scikit-learn", "numba")
+    return {"python": platform.python_version()} | {
+        name: metadata.version(name) for name in libraries
+    }
 
 
 def hash_arrays(arrays: Iterable[ArrayLike]) -> str:
@@ -92,6 +101,10 @@ class Result(ABC):
         """The result as one JSON object, which `studies.load_result` opens again."""
         document = {"format": FORMAT, "study": self.study, **plain(self)}
         return json.dumps(document, indent=1, allow_nan=False)
+
+    def _contradictions(self) -> list[str]:
+        """Where the result's numbers disagree with each other, as after an edit by hand."""
+        return []
 
     def _notes(self) -> tuple[str, ...]:
         """Sentences that belong under the table."""

@@ -52,6 +52,14 @@ class LeftOut:
     by_label: bool = False
 
 
+@dataclasses.dataclass(frozen=True)
+class SourceFile:
+    """A file that was read: its name without the folder, and the SHA-256 of its bytes."""
+
+    name: str
+    sha256: str
+
+
 @dataclasses.dataclass(frozen=True, init=False, eq=False, repr=False)
 class Tasks:
     """Examples of several tasks, one per row. The arrays are read-only copies.
@@ -91,6 +99,8 @@ class Tasks:
         The names and kinds of the feature columns, as `load_tasks` or a data frame gives them.
     label_type : {bool, int}, optional
         The type in which a classifier gives its labels back; by default that of `y`.
+    files : tuple of SourceFile
+        The files that the rows were read from.
     features : array or SciPy sparse matrix, optional
         Stands in for a missing `X`. As an attribute it holds the rows as they are stored: a
         ``csr_array`` if they were given sparse, and otherwise `X`.
@@ -119,6 +129,7 @@ class Tasks:
     paired: bool = False
     columns: Columns | None = None
     label_type: type | None = None
+    files: tuple[SourceFile, ...] = ()
 
     def __init__(
         self,
@@ -138,6 +149,7 @@ class Tasks:
         id_columns: Iterable[IdColumn] = (),
         columns: Columns | None = None,
         label_type: type | None = None,
+        files: Iterable[SourceFile] = (),
         features: Matrix = None,
     ) -> None:
         if y is None or (X is None and features is None):
@@ -167,6 +179,7 @@ class Tasks:
             "columns": columns,
             "label_type": label_type or {"b": bool, "i": int, "u": int}.get(labels.dtype.kind),
             "id_columns": tuple(id_columns),
+            "files": tuple(files),
         }
         self.__setstate__(arrays | known | source)
 

@@ -11,7 +11,7 @@ from ..._core.errors import InputError
 from ..._core.progress import progress
 from ..._data import Tasks
 from ..._data.names import bare, counted, listed
-from ..._data.tasks import LeftOut, _column, _whole
+from ..._data.tasks import LeftOut, SourceFile, _column, _whole
 from ..._data.union import UNLABELLED
 from ..plan import Call, Plan, plan_predictions
 from ..proofs.evidence import ErcDraws, Evidence, Rival
@@ -45,8 +45,8 @@ class Predictions:
     Attributes
     ----------
     columns : dict
-        Of one length, and named as the arguments of `certify_predictions`. Where tasks share
-        rows, "rows" holds the source row of each entry.
+        Of one length, and named as the arguments of `certify_predictions`. Any "rows"
+        holds the source row of each entry.
     rival, origin, label : str
         What the report calls the rival, the source and the label.
     signs_of_dependence : sequence of str
@@ -60,6 +60,7 @@ class Predictions:
     left_out: tuple[LeftOut, ...] = ()
     fixed_class_counts: bool = False
     signs_of_dependence: Sequence[str] = ()
+    files: tuple[SourceFile, ...] = ()
 
 
 @progress("Certifying")
@@ -195,6 +196,7 @@ def predictions_on(tasks: Tasks, call: Call) -> Predictions:
         left_out=tasks.left_out,
         fixed_class_counts=tasks.fixed_class_counts,
         signs_of_dependence=signs,
+        files=tasks.files,
     )
 
 
@@ -250,6 +252,7 @@ def _outcome(predictions: Predictions, plan: Plan) -> Outcome:
         groups=columns.get("groups"),
         left_out=predictions.left_out,
         label_name=predictions.label,
+        files=predictions.files,
     )
     rows = distinct_rows(data)
     for name, values in outputs.items():
@@ -279,6 +282,7 @@ def _outcome(predictions: Predictions, plan: Plan) -> Outcome:
         tasks=data,
         data_text=f"{size} ({predictions.origin})",
         data_hash=data.hash,
+        scored=np.concatenate(rows),
         assumptions=[
             independence(data, risk.by_class, on_your_word=call.independent_rows),
             *_assumptions(data, outputs, labels, risk),

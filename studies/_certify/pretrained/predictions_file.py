@@ -149,9 +149,8 @@ def _long_format(
     if len(set(names)) < len(names):
         raise InputError(f"the label columns need different names, but have {listed(names)}")
     for name, target in zip(names, targets, strict=True):
-        columns = {"tasks": np.full(count, task)} | target
+        columns = {"tasks": np.full(count, task), "rows": first_row + np.arange(count)} | target
         if len(targets) > 1:
-            columns["rows"] = first_row + np.arange(count)
             if chosen.task is None and task == 0:
                 columns["tasks"] = np.full(count, name)
             else:
@@ -184,7 +183,7 @@ def certify_file(source: Source, call: Call) -> CertifyResult:
         raise InputError(f"--{option.replace('_', '-')} does not apply to --predictions")
     options = Options(**source.options)
     paths = source.path if isinstance(source.path, tuple) else (source.path,)
-    tables = files_tables(paths, options)
+    tables, files = files_tables(paths, options)
     if against in ("independent", "constant") and not any(
         against in t.names for t in tables.values()
     ):
@@ -224,5 +223,6 @@ def certify_file(source: Source, call: Call) -> CertifyResult:
         label=", ".join(filter(None, (table.names[label] for label in chosen.labels))) or None,
         left_out=(LeftOut(skipped, UNLABELLED),) if skipped else (),
         signs_of_dependence=signs,
+        files=files,
     )
     return certify_columns(predictions, call)

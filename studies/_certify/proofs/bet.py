@@ -102,7 +102,7 @@ def _distinct_losses(units: Units) -> tuple[Array, Array, Index]:
     losses = []
     masses = []
     for stratum in units.strata:
-        values, weights = _two_points(stratum)
+        values, weights = loss_masses(stratum)
         distinct, which = np.unique(values, return_inverse=True)
         losses.append(distinct)
         masses.append(np.bincount(which, weights, minlength=len(distinct)))
@@ -110,11 +110,13 @@ def _distinct_losses(units: Units) -> tuple[Array, Array, Index]:
     return np.concatenate(losses), np.concatenate(masses), strata
 
 
-def _two_points(stratum: Stratum) -> tuple[Array, Array]:
+def loss_masses(stratum: Stratum) -> tuple[Array, Array]:
     """Losses and their masses. A loss with a variance becomes the worst law that has it.
 
     That law has one point at 1, and one below the mean.
     """
+    if stratum.masses is not None:
+        return stratum.losses, stratum.masses
     if stratum.variances is None:
         return stratum.losses, np.ones(stratum.size)
     gap = np.where(stratum.variances > 0, 1 - stratum.losses, 1.0)

@@ -8,12 +8,12 @@ from fractions import Fraction
 import numpy as np
 
 from ..plan import Plan
-from ..records import ClassBound, Gain, NewTask, TaskBound
+from ..records import ClassBound, Derivation, Gain, NewTask, TaskBound
 from ..rows.scored import ScoredRows
 from ..rows.units import Stratum, Units
 from .budget import Budget
 from .evidence import Evidence, Missing, present
-from .limits import limit, small_difference_limit
+from .limits import Limit, limit, small_difference_limit
 from .outcome import Outcome
 
 # Weights in the split of delta, where the mean risk has the weight 1. The bounds on the classes and
@@ -29,6 +29,36 @@ class FurtherClaims:
     per_class: tuple[ClassBound, ...]
     gain: Gain | None
     new_task: NewTask | None
+    derivations: tuple[Derivation, ...]
+
+
+def bound_of(claim: str, value: float, scale: float) -> float:
+    """What a claim states, if `value` is the limit on its mean loss. See `_gain` for a gain's."""
+    if claim == "gain":
+        return scale * (1 - 2 * value)
+    if claim == "gain-upper":
+        return scale * (2 * value - 1)
+    return scale * value
+
+
+class _Ledger:
+    """Turns limits into the bounds of claims, and keeps how for the audit."""
+
+    def __init__(self, scale: float) -> None:
+        self.scale = scale
+        self.derivations: list[Derivation] = []
+
+    def bound(self, claim: str, found: Limit, part: str = "") -> float:
+        derivation = Derivation(
+            claim=claim,
+            part=part,
+            bound=bound_of(claim, found.value, self.scale),
+            formula=found.formula,
+            inputs={name: float(number) for name, number in found.inputs.items()},
+            tally=found.tally,
+        )
+        self.derivations.append(derivation)
+        return derivation.bound
 
 
 def claim_weights(evidence: Evidence, plan: Plan) -> dict[str, float]:
@@ -52,27 +82,27 @@ def further_claims(outcome: Outcome, budgets: Mapping[str, Budget]) -> FurtherCl
     per_task: tuple[TaskBound, ...] = ()
     per_class: tuple[ClassBound, ...] = ()
     gain = new_task = None
+    ledger = _Ledger(evidence.risk.scale)
     if "per-task" in budgets:
-        per_task = _per_task(outcome, budgets["per-task"])
+        per_task = _per_task(outcome, budgets["per-task"], ledger)
     if "per-class" in budgets and labels:
-        per_class = _per_class(evidence, budgets["per-class"], labels)
+        per_class = _per_class(evidence, budgets["per-class"], labels, ledger)
     if "gain" in budgets:
-        gain = _gain(evidence, budgets["gain"], budgets["gain-upper"])
+        gain = _gain(evidence, budgets["gain"], budgets["gain-upper"], ledger)
     if evidence.new_tasks is not None:
-        new_task = _new_task(evidence, evidence.new_tasks, budgets["new-task"])
-    return FurtherClaims(per_task, per_class, gain, new_task)
+        new_task = _new_task(evidence, evidence.new_tasks, budgets["new-task"], ledger)
+    return FurtherClaims(per_task, per_class, gain, new_task, tuple(ledger.derivations))
 
 
-def _bound(evidence: Evidence, sample: ScoredRows, budget: Budget) -> float:
-    units = evidence.risk.units(sample, evidence.draws.seed)
-    return evidence.risk.scale * limit(units, budget).value
+def _limit(evidence: Evidence, sample: ScoredRows, budget: Budget) -> Limit:
+    return limit(evidence.risk.units(sample, evidence.draws.seed), budget)
 
 
 def _known(value: float) -> float | None:
     return None if math.isnan(value) else value
 
 
-def _per_task(outcome: Outcome, budget: Budget) -> tuple[TaskBound, ...]:
+def _per_task(outcome: Outcome, budget: Budget, ledger: _Ledger) -> tuple[TaskBound, ...]:
     """Each bound uses all the scored rows of its task, and no other task."""
     evidence = outcome.evidence
     risk = evidence.risk
@@ -81,9 +111,10 @@ def _per_task(outcome: Outcome, budget: Budget) -> tuple[TaskBound, ...]:
     bounds = []
     for t, name in enumerate(outcome.task_names):
         if evidence.protocol is None:
-            bound = _bound(evidence, present(evidence.held).task(t), budget)
+            found = _limit(evidence, present(evidence.held).task(t), budget)
         else:
-            bound = evidence.protocol.task_bound(t, budget)
+            found = evidence.protocol.task_bound(t, budget)
+        bound = ledger.bound("per-task", found, str(name))
         baseline = risk.baseline(outcome.sample.task(t))
         claim = TaskBound(
             task=str(name),
@@ -103,7 +134,7 @@ def _per_task(outcome: Outcome, budget: Budget) -> tuple[TaskBound, ...]:
 
 
 def _per_class(
-    evidence: Evidence, budget: Budget, labels: Sequence[Sequence[str]]
+    evidence: Evidence, budget: Budget, labels: Sequence[Sequence[str]], ledger: _Ledger
 ) -> tuple[ClassBound, ...]:
     """Given the labels, the rows of a class are a sample of it, whatever their number."""
     held = present(evidence.held)
@@ -116,10 +147,11 @@ def _per_class(
     for label, where in places.items():
         sample = held.of_class(where)
         if sample.sizes.any():
+            found = _limit(evidence, sample, budget.split("classes", len(places)))
             bounds.append(
                 ClassBound(
                     label=label,
-                    bound=_bound(evidence, sample, budget.split("classes", len(places))),
+                    bound=ledger.bound("per-class", found, label),
                     measured=evidence.risk.measured(sample),
                     rows=int(sample.sizes.sum()),
                 )
@@ -144,7 +176,7 @@ def _contest(evidence: Evidence) -> tuple[ScoredRows, ScoredRows]:
     return samples[0], samples[1]
 
 
-def _gain(evidence: Evidence, lower: Budget, upper: Budget) -> Gain:
+def _gain(evidence: Evidence, lower: Budget, upper: Budget, ledger: _Ledger) -> Gain:
     """The loss (1 + the model's - the rival's) / 2 has the risk (1 - gain) / 2.
 
     With the two swapped, it has the risk (1 + gain) / 2.
@@ -153,11 +185,9 @@ def _gain(evidence: Evidence, lower: Budget, upper: Budget) -> Gain:
     risk = evidence.risk
     model, rival = _contest(evidence)
 
-    def paired_limit(first: ScoredRows, second: ScoredRows, budget: Budget) -> float:
+    def paired_limit(first: ScoredRows, second: ScoredRows, budget: Budget) -> Limit:
         units = risk.units(first, evidence.draws.seed, rival=second)
-        return (
-            limit(units, budget).value if risk.classifier else small_difference_limit(units, budget)
-        )
+        return limit(units, budget) if risk.classifier else small_difference_limit(units, budget)
 
     if evidence.protocol is None:
         limits = paired_limit(model, rival, lower), paired_limit(rival, model, upper)
@@ -166,16 +196,16 @@ def _gain(evidence: Evidence, lower: Budget, upper: Budget) -> Gain:
     return Gain(
         against=evidence.rival.name,
         measured=risk.measured(rival) - risk.measured(model),
-        lower=risk.scale * (1 - 2 * limits[0]),
-        upper=risk.scale * (2 * limits[1] - 1),
+        lower=ledger.bound("gain", limits[0]),
+        upper=ledger.bound("gain-upper", limits[1]),
     )
 
 
-def _new_task(evidence: Evidence, sample: ScoredRows, budget: Budget) -> NewTask:
+def _new_task(evidence: Evidence, sample: ScoredRows, budget: Budget, ledger: _Ledger) -> NewTask:
     """Each task that was kept out is one unit. What its scored rows lack has the loss 1."""
     risk = evidence.risk
     tasks = range(len(sample.y))
     losses = np.array([risk.units(sample.task(t), evidence.draws.seed).mean for t in tasks])
     units = Units([Stratum(Fraction(1), losses)], "fractions", noun="tasks")
-    bound = risk.scale * limit(units, budget).value
+    bound = ledger.bound("new-task", limit(units, budget))
     return NewTask(measured=risk.scale * units.mean, bound=bound, tasks=len(losses))

@@ -16,6 +16,7 @@ from ..records import Certificate
 from ..risks.base import Risk
 from ..rows.scored import LARGEST, Array, Index, ScoredRows
 from .budget import Budget
+from .limits import Limit
 from .penalty_class import OwnClass
 
 _Part = TypeVar("_Part")
@@ -134,10 +135,10 @@ class ProtocolProof(Protocol):
     def certificate(self, budget: Budget) -> Certificate:
         """The bound on the mean over the tasks."""
 
-    def task_bound(self, task: int, budget: Budget) -> float:
-        """The bound on one task."""
+    def task_bound(self, task: int, budget: Budget) -> Limit:
+        """The limit on one task's risk, over the risk's scale."""
 
-    def paired_limits(self, first: Budget, second: Budget) -> tuple[float, float]:
+    def paired_limits(self, first: Budget, second: Budget) -> tuple[Limit, Limit]:
         """If the protocol covers a gain: limits on (1 - gain) / 2 and (1 + gain) / 2, scaled."""
 
 

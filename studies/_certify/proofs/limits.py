@@ -9,30 +9,42 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
-from ..records import Certificate
-from ..rows.units import Stratum, Units
+from ..records import Certificate, Tally
+from ..rows.units import Units
 from .bet import bet, bold_bet
 from .budget import Budget, certificate, evaluate
+from .tally import tally_of
 
 _MOST_UNEQUAL = Fraction(15, 100)  # of the weight; beyond it one bet on all units is tighter
 
 
 @dataclass(frozen=True)
 class Limit:
-    """A proved formula at the inputs that hold `budget`, beside the measured `mean`."""
+    """A proved formula at the inputs that hold `budget`, beside the measured `mean`.
+
+    The inputs follow from the `units`, if those are given. The formula speaks of the share
+    `covered` of the risk, and the rest has the loss 1.
+    """
 
     formula: str
     inputs: dict[str, float]
     mean: float
     budget: Budget
-    detail: str
+    detail: str = ""
+    units: Units | None = None
+    covered: Fraction = Fraction(1)
 
     @cached_property
     def value(self) -> float:
-        return float(evaluate(self.formula, **self.inputs))
+        value = Fraction(float(evaluate(self.formula, **self.inputs)))
+        return float(self.covered * value + (1 - self.covered))
+
+    @property
+    def tally(self) -> Tally | None:
+        return None if self.units is None else tally_of(self.units)
 
     def certificate(self, method: str, *, scale: float, uses_holdout: bool) -> Certificate:
-        return certificate(
+        proved = certificate(
             method,
             self.formula,
             self.inputs,
@@ -43,6 +55,7 @@ class Limit:
             budget=self.budget,
             details=(self.detail,),
         )
+        return replace(proved, tally=self.tally)
 
 
 def limit(units: Units, budget: Budget) -> Limit:
@@ -63,19 +76,19 @@ def limit(units: Units, budget: Budget) -> Limit:
     if empty := sum(not stratum.size for stratum in units.strata):
         detail += f" Strata without any count as wrong: {empty:,} of {len(units.strata):,}."
     inputs = {"u": won.u, "log_E": won.log_capital, **_level(budget)}
-    return Limit("mtlbounds.holdout_bet", inputs, units.mean, budget, detail)
+    return Limit("mtlbounds.holdout_bet", inputs, units.mean, budget, detail, units)
 
 
-def small_difference_limit(units: Units, budget: Budget) -> float:
+def small_difference_limit(units: Units, budget: Budget) -> Limit:
     """A limit for paired losses that seldom differ much, as those of two regressions do."""
     filled = [stratum for stratum in units.strata if stratum.size]
     if units.exponent > 1 or not filled:
-        return limit(units, budget).value
-    share = sum(stratum.share for stratum in filled)
+        return limit(units, budget)
+    share = sum((stratum.share for stratum in filled), Fraction(0))
     strata = [replace(stratum, share=stratum.share / share) for stratum in filled]
     won = bold_bet(replace(units, strata=strata), _log_odds(budget))
-    u = evaluate("mtlbounds.betting_bold", u=won.u, log_E=won.log_capital, **_level(budget))
-    return float(share * Fraction(float(u)) + (1 - share))  # an empty stratum has the loss 1
+    inputs = {"u": won.u, "log_E": won.log_capital, **_level(budget)}
+    return Limit("mtlbounds.betting_bold", inputs, units.mean, budget, units=units, covered=share)
 
 
 def _level(budget: Budget) -> dict[str, float]:
@@ -88,14 +101,14 @@ def _log_odds(budget: Budget) -> float:
 
 def _binomial(units: Units, least_weight: Fraction, excess: Fraction, budget: Budget) -> Limit:
     """The exact binomial tail for the weight that all units have, and a bet on the `excess`."""
-    errors = sum(float(stratum.losses.sum()) for stratum in units.strata)
+    errors = sum(stratum.total for stratum in units.strata)
     count = sum(stratum.size for stratum in units.strata)
     inputs = {"k": errors, "m": float(count), **_level(budget)}
     detail = f"{errors:,.0f} errors on {units}."
     if not excess:
-        return Limit("mtlbounds.holdout", inputs, units.mean, budget, detail)
+        return Limit("mtlbounds.holdout", inputs, units.mean, budget, detail, units)
     heavier = [
-        Stratum((stratum.share - least_weight * stratum.size) / excess, stratum.losses)
+        replace(stratum, share=(stratum.share - least_weight * stratum.size) / excess)
         for stratum in units.strata
         if stratum.share > least_weight * stratum.size
     ]
@@ -103,4 +116,4 @@ def _binomial(units: Units, least_weight: Fraction, excess: Fraction, budget: Bu
     inputs |= {"eps": float(excess), "u": won.u, "log_E": won.log_capital}
     detail += f" The strata differ in size, and a bet covers the {float(excess):.2%} of the weight"
     detail += " that the smaller ones have in addition."
-    return Limit("mtlbounds.holdout_mixed", inputs, units.mean, budget, detail)
+    return Limit("mtlbounds.holdout_mixed", inputs, units.mean, budget, detail, units)

@@ -9,7 +9,7 @@ from ..._data.tasks import LeftOut
 from ..predictor import CertifiedModel
 from ..records import Assumption
 from ..rows.labels import label_text
-from ..rows.scored import ScoredRows
+from ..rows.scored import Index, ScoredRows
 from .evidence import Evidence, present
 
 
@@ -33,6 +33,8 @@ class Outcome:
         The predictor if it was trained here, what it is in words, and its estimator in one line.
     tasks, data_text, data_hash
         The source of the rows, if there is one; the data in one line; and their hash.
+    scored : ndarray, optional
+        The positions in `tasks` of the rows that were scored.
     provisos : sequence of str
         What the verdict itself must name as a condition.
     """
@@ -51,6 +53,7 @@ class Outcome:
     tasks: Tasks | None = None
     data_text: str
     data_hash: str
+    scored: Index | None = None
     assumptions: Sequence[Assumption] = ()
     provisos: Sequence[str] = ()
     left_out: Sequence[LeftOut] = ()

@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import numpy as np
 from scipy.special import logsumexp
 
 from ..records import Certificate
 from ..rows.scored import Array
-from .budget import Budget, certificate, evaluate
+from ..rows.units import Stratum, Units
+from .budget import Budget, certificate
+from .limits import Limit
 
 FORMULA = "mtlbounds.pick_to_learn"
 _NEWTON_STEPS = 50
@@ -56,9 +59,14 @@ def _inputs(sizes: Sequence[int], counts: Sequence[int], budget: Budget) -> dict
     return fixed | inputs
 
 
-def limit(sizes: Sequence[int], counts: Sequence[int], budget: Budget) -> float:
-    """The bound on the mean error over strata with pools of these sizes."""
-    return float(evaluate(FORMULA, **_inputs(sizes, counts, budget)))
+def limit(sizes: Sequence[int], counts: Sequence[int], budget: Budget) -> Limit:
+    """The limit on the mean error over strata with pools of these sizes."""
+    strata = [
+        Stratum(Fraction(1, len(sizes)), np.array([0.0, 1.0]), masses=np.array([n - k, k], float))
+        for n, k in zip(sizes, counts, strict=True)
+    ]
+    units = Units(strata, "errors")
+    return Limit(FORMULA, _inputs(sizes, counts, budget), units.mean, budget, units=units)
 
 
 @dataclass(frozen=True)
@@ -83,24 +91,24 @@ class Picks:
     def certificate(self, budget: Budget) -> Certificate:
         """The bound on the error, as a mean over the strata."""
         sizes, counts = (np.concatenate(part).tolist() for part in (self.sizes, self.counts))
-        inputs = _inputs(sizes, counts, budget)
+        found = limit(sizes, counts, budget)
         detail = (
             f"Of {sum(sizes):,} rows outside the base, {sum(counts) - self.unresolved:,} were "
             f"picked in {self.rounds:,} rounds, and {self.unresolved:,} others are wrong."
         )
-        share = float(np.mean(np.divide(counts, sizes)))
-        return certificate(
+        proved = certificate(
             self.name,
             FORMULA,
-            inputs,
-            terms={"picked": min(share, evaluate(FORMULA, **inputs))},
+            found.inputs,
+            terms={"picked": min(found.mean, found.value)},
             rest="confidence",
             budget=budget,
             details=(detail,),
         )
+        return replace(proved, tally=found.tally)
 
-    def task_bound(self, task: int, budget: Budget) -> float:
+    def task_bound(self, task: int, budget: Budget) -> Limit:
         return limit(self.sizes[task], self.counts[task], budget)
 
-    def paired_limits(self, first: Budget, second: Budget) -> tuple[float, float]:
+    def paired_limits(self, first: Budget, second: Budget) -> tuple[Limit, Limit]:
         raise NotImplementedError("the proof of Pick-to-Learn covers no gain")

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..records import Certificate
 from ..rows.scored import Array
-from .budget import Budget, certificate, evaluate
+from .budget import Budget, certificate
+from .limits import Limit
 
 FORMULA = "mtlbounds.progressive"
 _LARGEST_STAKE = 0.99  # of what a single unit with the largest loss could take
@@ -36,6 +37,10 @@ def _inputs(pilot: Sequence[Array], scored: Sequence[Array], budget: Budget) -> 
         "G": budget.count,
         "delta": budget.delta,
     }
+
+
+def _limit(pilot: Sequence[Array], scored: Sequence[Array], budget: Budget) -> Limit:
+    return Limit(FORMULA, _inputs(pilot, scored, budget), _mean(scored), budget)
 
 
 def _mean(by_task: Sequence[Array]) -> float:
@@ -93,15 +98,14 @@ class RoundLosses:
             details=(detail,),
         )
 
-    def task_bound(self, task: int, budget: Budget) -> float:
-        alone = replace(self, pilot=[self.pilot[task]], scored=[self.scored[task]])
-        return alone.certificate(budget).bound
+    def task_bound(self, task: int, budget: Budget) -> Limit:
+        return _limit([self.pilot[task]], [self.scored[task]], budget)
 
-    def paired_limits(self, first: Budget, second: Budget) -> tuple[float, float]:
+    def paired_limits(self, first: Budget, second: Budget) -> tuple[Limit, Limit]:
         assert self.rival is not None
         return self._paired_limit(self.rival, first), self.rival._paired_limit(self, second)
 
-    def _paired_limit(self, other: "RoundLosses", budget: Budget) -> float:
+    def _paired_limit(self, other: "RoundLosses", budget: Budget) -> Limit:
         pilot = _paired(self.pilot, other.pilot)
         scored = _paired(self.scored, other.scored)
-        return float(evaluate(FORMULA, **_inputs(pilot, scored, budget)))
+        return _limit(pilot, scored, budget)

@@ -104,6 +104,7 @@ def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
         certified_train,
         predictor_text=f"the model trained on the {training_rows}",
         notes=[*notes, *training.about_rival()],
+        scored=[split.held[t] for t in (*certified, *split.kept_out)],
         candidates=tuned.candidates,
         left_out=list(split.left_out(plan)),
         provisos=sharing.provisos,

@@ -85,6 +85,7 @@ def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
             *tuned.notes,
             Assumption("enforced", _PREDICTOR),
         ],
+        scored=pool,
         left_out=too_small(used.rows, others),
         baseline_rows=score(model, data, all_rows),  # the picked rows are no fair sample
     )

@@ -101,6 +101,7 @@ def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
         validated.train,
         predictor_text=f"the average of the {len(models)} models of progressive validation",
         notes=notes,
+        scored=_joined(schedule.rounds),
         left_out=too_small(used.rows, others),
         estimator=models[-1].estimator,
     )

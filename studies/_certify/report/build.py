@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from ..._core.result import library_versions
 from ..plan import Plan
 from ..proofs.outcome import Outcome
 from ..proofs.prove import Claims
@@ -36,6 +39,7 @@ def report(outcome: Outcome, claims: Claims, plan: Plan, call: str) -> CertifyRe
         # What was asked.
         options={"model": outcome.model_text, **plan.recorded},
         command=f"studies.{call}",
+        libraries=library_versions(),
         seed=plan.call.seed,
         delta=plan.call.delta,
         choices=plan.models,
@@ -43,6 +47,9 @@ def report(outcome: Outcome, claims: Claims, plan: Plan, call: str) -> CertifyRe
         # Of which rows and which predictor.
         data=outcome.data_text,
         data_hash=outcome.data_hash,
+        files=() if outcome.tasks is None else outcome.tasks.files,
+        scored_rows=_scored_rows(outcome),
+        dealt=held is not None and held.shared is not None and held.shared.dealt is not None,
         label=None if outcome.tasks is None else outcome.tasks.label_name,
         feature_names=None if outcome.tasks is None else outcome.tasks.feature_names,
         population=population(outcome),
@@ -71,6 +78,7 @@ def report(outcome: Outcome, claims: Claims, plan: Plan, call: str) -> CertifyRe
         per_class=further.per_class,
         gain=further.gain,
         new_task=further.new_task,
+        derivations=further.derivations,
         # What is only printed or measured.
         printed=claims.printed,
         baseline=baseline,
@@ -84,6 +92,17 @@ def report(outcome: Outcome, claims: Claims, plan: Plan, call: str) -> CertifyRe
 def call_text(options: Mapping[str, Any]) -> str:
     """Keyword arguments as they are typed."""
     return ", ".join(f"{name}={value!r}" for name, value in options.items())
+
+
+def _scored_rows(outcome: Outcome) -> str | None:
+    """The scored rows of the source, from 1, as in "2,5-7". It does not tell their tasks."""
+    if outcome.tasks is None or outcome.scored is None:
+        return None
+    numbers = np.unique(outcome.tasks.rows[outcome.scored]) + 1
+    firsts = np.setdiff1d(numbers, numbers + 1).tolist()
+    lasts = np.setdiff1d(numbers, numbers - 1).tolist()
+    runs = zip(firsts, lasts, strict=True)
+    return ",".join(str(first) if first == last else f"{first}-{last}" for first, last in runs)
 
 
 def _clipped_labels(outcome: Outcome, plan: Plan) -> int:

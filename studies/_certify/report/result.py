@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..._core.result import Result
-from ..._data.tasks import LeftOut
+from ..._data.tasks import LeftOut, SourceFile
 from .. import risks
 from ..coverage import Feature
 from ..records import (
@@ -15,6 +15,7 @@ from ..records import (
     Assumption,
     Certificate,
     ClassBound,
+    Derivation,
     Errors,
     Gain,
     GridSetting,
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
     from rich.console import RenderableType
+
+_SUM_ROUNDING = 1e-8  # relative; the terms are evaluated apart from their formula
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +70,14 @@ class CertifyResult(Result):
     per_task, worst_task, per_class, gain, new_task
         Further claims, which hold at once with the certificates: a bound on each task and the
         largest of them, a bound on each class, the gain over a rival, and the risk on a new task.
+    derivations : tuple of Derivation
+        The evidence for those claims, which `studies.audit_report` reads.
+    files, libraries
+        The name and SHA-256 of each file that was read, and the versions of the libraries.
+    scored_rows : str or None
+        The rows of the source that were scored, as in "2,5-7". The first row of data is 1.
+    dealt : bool
+        Whether the bounds over several tasks count each scored row for one of its tasks only.
     predictor, population : str
         In words: whose risk is bounded, and on which rows.
     label : str or None
@@ -113,6 +124,11 @@ class CertifyResult(Result):
     per_class: tuple[ClassBound, ...] = ()
     gain: Gain | None = None
     new_task: NewTask | None = None
+    derivations: tuple[Derivation, ...] = field(default=(), repr=False)
+    files: tuple[SourceFile, ...] = field(default=(), compare=False)
+    libraries: dict[str, str] = field(default_factory=dict)
+    scored_rows: str | None = field(default=None, repr=False, compare=False)
+    dealt: bool = False
     predictor: str = ""
     population: str = ""
     label: str | None = None
@@ -131,6 +147,44 @@ class CertifyResult(Result):
     @property
     def _regression(self) -> bool:
         return Feature.REGRESSION in self._risk.features
+
+    def _further_bounds(self) -> list[tuple[str, str, float]]:
+        """Each claim beside the certificates: its key in `delta_shares`, its part, its bound."""
+        stated = [("per-task", task.task, task.bound) for task in self.per_task]
+        stated += [("per-class", one.label, one.bound) for one in self.per_class]
+        if self.gain is not None:
+            stated.append(("gain", "", self.gain.lower))
+        if self.gain is not None and self.gain.upper is not None:
+            stated.append(("gain-upper", "", self.gain.upper))
+        if self.new_task is not None:
+            stated.append(("new-task", "", self.new_task.bound))
+        return stated
+
+    def _contradictions(self) -> list[str]:
+        found = []
+        for proved in self.certificates:
+            total = sum(proved.terms.values())
+            if not math.isclose(proved.bound, total, rel_tol=_SUM_ROUNDING):
+                found.append(
+                    f"the {proved.method} bound is {proved.bound:.9g}, but its terms sum to "
+                    f"{total:.9g}"
+                )
+            if proved.informative and not proved.bound < (self.baseline or 0):
+                found.append(f"the {proved.method} bound is called informative, and is not")
+        derived = {(one.claim, one.part): one.bound for one in self.derivations}
+        for claim, part, bound in self._further_bounds():
+            proved_bound = derived.get((claim, part), bound)
+            if bound != proved_bound:
+                name = f"{claim} {part}".strip()
+                found.append(f"{name} is {bound:.9g}, but was derived as {proved_bound:.9g}")
+        if self.worst_task != max((task.bound for task in self.per_task), default=None):
+            found.append("worst_task is not the largest of the tasks' bounds")
+        shares = self.delta_shares.values()
+        if not all(share > 0 for share in shares):
+            found.append("a share of delta is not positive")
+        elif not sum(shares) <= self.delta * (1 + _SUM_ROUNDING):
+            found.append(f"the shares of delta sum to {sum(shares):.9g}, above {self.delta:.9g}")
+        return found
 
     def best(self, *, holdout: bool = True) -> Certificate | None:
         """The least certificate; without `holdout`, the least from the training rows alone."""

@@ -21,16 +21,23 @@ class Stratum:
     """Independent units with one mean loss, and the `share` of the risk that this mean has.
 
     For the AUC a unit's loss is an average over the ways to pair it with others: `losses` are the
-    means of that, and `variances` its variances.
+    means of that, and `variances` its variances. A stratum that is read from a report has
+    `masses`: how many units each loss stands for.
     """
 
     share: Fraction
     losses: Array
     variances: Array | None = None
+    masses: Array | None = None
 
     @property
     def size(self) -> int:
-        return len(self.losses)
+        return len(self.losses) if self.masses is None else round(self.masses.sum())
+
+    @property
+    def total(self) -> float:
+        """The sum of the units' losses."""
+        return float(self.losses.sum() if self.masses is None else self.losses @ self.masses)
 
 
 @dataclass(frozen=True)
@@ -57,7 +64,7 @@ class Units:
     @property
     def mean(self) -> float:
         """The weighted mean loss. A stratum without units has the loss 1."""
-        means = (part.losses.mean() if part.size else 1.0 for part in self.strata)
+        means = (part.total / part.size if part.size else 1.0 for part in self.strata)
         shares = (float(part.share) for part in self.strata)
         return min(1.0, float(sum(share * mean for share, mean in zip(shares, means, strict=True))))
 

@@ -1,6 +1,7 @@
 """Which files to read, and with which reader."""
 
 import dataclasses
+import hashlib
 import os
 import re
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from ..limits import MAX_ARRAY_BYTES, MAX_TABLE_BYTES, MAX_VALUES, check_total
 from ..names import counted, items, listed, natural_order
 from ..reading import Options, check_file, within
 from ..table import Table
-from ..tasks import Tasks
+from ..tasks import SourceFile, Tasks
 from ..union import PartialTasks, part_ids, union
 from .arff_text import arff_table
 from .array_files import affordable, read_variables, variable_sizes
@@ -61,16 +62,27 @@ def files_tasks(paths: Sequence[Path], options: Options) -> Tasks:
     rows = tasks.features
     if rows.shape[0] * rows.shape[1] <= MAX_VALUES:
         rows = compact(rows)
-    return dataclasses.replace(tasks, features=rows, origin="; ".join(notes))
+    return dataclasses.replace(tasks, features=rows, origin="; ".join(notes), files=_hashed(files))
 
 
-def files_tables(paths: Sequence[Path], options: Options) -> dict[str, Table]:
-    """The tables in some files and folders, by the names that their tasks would have."""
-    _, _, contents = _contents(paths, options)
+def files_tables(
+    paths: Sequence[Path], options: Options
+) -> tuple[dict[str, Table], tuple[SourceFile, ...]]:
+    """The tables in some files and folders, by the names their tasks would have; and the files."""
+    files, _, contents = _contents(paths, options)
     for content in contents.values():
         if content.kind != "table":
             raise InputError(f"{content.path.name} holds no table with columns; save it as CSV")
-    return _tables(contents)
+    return _tables(contents), _hashed(files)
+
+
+def _hashed(files: Sequence[Path]) -> tuple[SourceFile, ...]:
+    """The hash of each file. A pipe cannot be read twice, and is left out."""
+    hashed = []
+    for file in filter(Path.is_file, files):
+        with file.open("rb") as stream:
+            hashed.append(SourceFile(file.name, hashlib.file_digest(stream, "sha256").hexdigest()))
+    return tuple(hashed)
 
 
 def _contents(

@@ -27,7 +27,8 @@ def read_matrix(path: Path, task_names: Sequence[object] = ()) -> NDArray[np.flo
             sizes = affordable(variable_sizes(path, kind), ())
             [matrix] = read_variables(path, kind, sizes).values()
             return np.asarray(dense(matrix)).astype(float)
-        [table] = files_tables([path], Options()).values()
+        tables, _ = files_tables([path], Options())
+        [table] = tables.values()
         columns = [column for column in range(len(table.names)) if column not in table.aside]
         cells = Cells(table, columns, decimal=None)
         matrix = np.column_stack([cells.feature(column) for column in columns])

@@ -100,9 +100,9 @@ def test_exact_coverage_on_unequal_strata(sizes):
 
 def test_a_small_difference_counts_an_empty_stratum_as_lost():
     losses = np.random.default_rng(0).uniform(0.45, 0.5, 60)
-    alone = small_difference_limit(Units([Stratum(Fraction(1), losses)], "fractions"), DELTA)
+    alone = small_difference_limit(Units([Stratum(Fraction(1), losses)], "fractions"), DELTA).value
     strata = [Stratum(Fraction(3, 4), losses), Stratum(Fraction(1, 4), np.empty(0))]
     assert losses.mean() < alone < 0.52
-    assert small_difference_limit(Units(strata, "fractions"), DELTA) == pytest.approx(
+    assert small_difference_limit(Units(strata, "fractions"), DELTA).value == pytest.approx(
         0.75 * alone + 0.25
     )

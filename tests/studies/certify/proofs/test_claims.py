@@ -38,7 +38,9 @@ def groups(rng):
 def new_task(rng):
     wrong = [np.full(30, rng.integers(0, 2)) for _ in range(15)]
     evidence = Evidence(risk=ERROR, draws=ErcDraws())
-    return claims._new_task(evidence, scored(wrong), BUDGET).bound, bound(scored(wrong))
+    return claims._new_task(evidence, scored(wrong), BUDGET, claims._Ledger(1.0)).bound, bound(
+        scored(wrong)
+    )
 
 
 def gain(rng):
@@ -47,7 +49,10 @@ def gain(rng):
     mine, theirs = scored(wrong), scored([1 - own for own in wrong])
     evidence = Evidence(risk=ERROR, draws=ErcDraws(), held=mine)
     found = claims._gain(
-        dataclasses.replace(evidence, rival=Rival("", theirs.predictions)), BUDGET, BUDGET
+        dataclasses.replace(evidence, rival=Rival("", theirs.predictions)),
+        BUDGET,
+        BUDGET,
+        claims._Ledger(1.0),
     )
     return 0.5 - found.lower, 0.5 - (bound(theirs) - bound(mine))
 

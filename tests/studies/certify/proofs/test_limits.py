@@ -25,7 +25,7 @@ def errors(sizes, counts):
 
 LIMITS = {
     "usual": lambda units, budget: limits.limit(units, budget).value,
-    "small difference": limits.small_difference_limit,
+    "small difference": lambda units, budget: limits.small_difference_limit(units, budget).value,
 }
 
 
@@ -42,7 +42,7 @@ def test_the_bold_capital_at_the_limit_is_one_over_delta():
     losses = [rng.random(n) ** 3 for n in (7, 20)]
     units = Units([Stratum(Fraction(1, 2), part) for part in losses], "fractions")
     with mp.workdps(30):
-        u = mp.mpf(limits.small_difference_limit(units, share(0.1)))
+        u = mp.mpf(limits.small_difference_limit(units, share(0.1)).value)
         stakes = {0.99 / (1 - u): 1 / 2} | {0.5**j / (1 - u): 1 / 14 for j in range(1, 8)}
         capital = sum(
             weight * mp.fprod(1 + b * 7 / len(part) * (u - x) for part in losses for x in part)

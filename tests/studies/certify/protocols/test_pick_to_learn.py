@@ -26,11 +26,11 @@ def test_the_picking_bound_is_the_root_of_its_equation():
         return sum(q[d] / (1 - R) ** (3 * d) for d in range(1, 101)) / 100 - 20
 
     root = brentq(excess, 0, 0.5, xtol=1e-15)
-    assert root <= picks.limit(sizes, counts, Budget(0.05)) == pytest.approx(root, rel=1e-8)
-    assert picks.limit([100], [2], Budget(0.05).split("tasks", 3)) == pytest.approx(
+    assert root <= picks.limit(sizes, counts, Budget(0.05)).value == pytest.approx(root, rel=1e-8)
+    assert picks.limit([100], [2], Budget(0.05).split("tasks", 3)).value == pytest.approx(
         0.09969, abs=1e-6
     )
-    assert picks.limit([5, 9], [5, 0], Budget(0.05)) == 1
+    assert picks.limit([5, 9], [5, 0], Budget(0.05)).value == 1
 
 
 def term_means(seed, most_rounds):

@@ -68,8 +68,8 @@ def test_the_gain_is_the_bet_on_paired_differences():
     stake = min(math.sqrt(2 * math.log(20) * 400 / pilot.var()), 0.99 * 400 / (1 - c))
     most = c + (math.log(20) - np.log1p(stake / 400 * (c - later)).sum()) / stake
     first, second = replace(a.losses, rival=b.losses).paired_limits(Budget(0.05), Budget(0.05))
-    assert 1 - 2 * first == pytest.approx(-most)
-    assert -most < -later.mean() < 2 * second - 1 < 0.12
+    assert 1 - 2 * first.value == pytest.approx(-most)
+    assert -most < -later.mean() < 2 * second.value - 1 < 0.12
 
 
 def test_the_predictor_averages_the_clipped_models_of_the_rounds():

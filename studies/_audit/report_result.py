@@ -1,0 +1,120 @@
+"""What `studies.audit_report` returns."""
+
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+from .._core.result import Result
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+    from rich.console import RenderableType
+
+_MOST_DRAWN = 40
+
+
+@dataclass(frozen=True, kw_only=True)
+class AuditedBound:
+    """One claim of a report.
+
+    Attributes
+    ----------
+    claim, part : str
+        The certificate's method or the kind of claim, and the task or class if it has one.
+    stated : float
+    recomputed : float or None
+        The bound from the deepest evidence that is stored; None if there is none. From binned
+        losses it is the best that the bound can be, and the stated one is a little weaker.
+    checked, as_stored : tuple of str
+        What was recomputed or compared, and what had to be taken as stored.
+    faults : tuple of str
+        Why the evidence does not support the claim; empty if it does.
+    """
+
+    claim: str
+    part: str
+    stated: float
+    recomputed: float | None
+    checked: tuple[str, ...]
+    as_stored: tuple[str, ...]
+    faults: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return f"{self.claim} {self.part}".strip()
+
+    @property
+    def verdict(self) -> str:
+        if self.faults:
+            return "FAILS"
+        return "no evidence" if self.recomputed is None else "holds"
+
+
+@dataclass(frozen=True, kw_only=True)
+class AuditReportResult(Result):
+    """The claims of a report, each against its stored evidence.
+
+    Attributes
+    ----------
+    holds : bool
+        Whether no fault was found.
+    bounds : tuple of AuditedBound
+    contradictions : tuple of str
+        Where the report's own numbers disagree.
+    """
+
+    study: ClassVar[str] = "audit_report"
+
+    holds: bool
+    bounds: tuple[AuditedBound, ...]
+    contradictions: tuple[str, ...]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each claim."""
+        import pandas as pd
+
+        frame = pd.DataFrame(asdict(bound) | {"verdict": bound.verdict} for bound in self.bounds)
+        for column in frame.columns.intersection(["checked", "as_stored", "faults"]):
+            frame[column] = frame[column].map("; ".join)
+        return frame
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """The stated and the recomputed bounds, with those that fail first."""
+        import matplotlib.pyplot as plt
+
+        shown = sorted(self.bounds, key=lambda bound: not bound.faults)[:_MOST_DRAWN]
+        if ax is None:
+            _, ax = plt.subplots(figsize=(7, 1.4 + 0.25 * len(shown)), layout="constrained")
+        places = range(len(shown))
+        recomputed = [float("nan") if one.recomputed is None else one.recomputed for one in shown]
+        ax.plot([one.stated for one in shown], places, "o", fillstyle="none", ms=9, label="stated")
+        ax.plot(recomputed, places, ".", label="recomputed")
+        ax.set_yticks(places, [f"{one.name}: {one.verdict}" for one in shown], parse_math=False)
+        ax.set(xlabel=f"bound ({len(shown)} of {len(self.bounds)} claims)", ylim=(len(shown), -1))
+        ax.legend(frameon=False, ncols=2, loc=(0, 1))
+        return ax
+
+    def _notes(self) -> tuple[str, ...]:
+        alike: dict[tuple[tuple[str, ...], ...], dict[str, None]] = {}
+        for bound in self.bounds:
+            alike.setdefault((bound.checked, bound.as_stored), {})[bound.claim] = None
+        notes = [
+            f"{', '.join(claims)}. Checked: {'; '.join(checked) or 'nothing'}. "
+            f"Taken as stored: {'; '.join(as_stored) or 'nothing'}."
+            for (checked, as_stored), claims in alike.items()
+        ]
+        notes.append("The audit reads no data, and cannot check the report's assumptions.")
+        notes += [f"FAILS: {text}." for text in self.contradictions]
+        notes += [f"FAILS: {one.name}: {fault}." for one in self.bounds for fault in one.faults]
+        if self.holds:
+            notes.append("No bound is smaller than its stored evidence allows.")
+        return tuple(notes)
+
+    def __rich__(self) -> "RenderableType":
+        import pandas as pd
+
+        from .._core.tables import terminal_table
+
+        rows = [(one.name, one.stated, one.recomputed, one.verdict) for one in self.bounds]
+        frame = pd.DataFrame(rows, columns=["claim", "stated", "recomputed", "verdict"])
+        return terminal_table(frame, notes=self._notes())
