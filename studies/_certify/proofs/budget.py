@@ -15,20 +15,19 @@ _TERM_ROUNDING = 1e-9  # the terms are evaluated apart from the formula that the
 
 @dataclass(frozen=True)
 class Budget:
-    """The share ``delta * weight / count``, and the `splits` that led to it.
+    """The share ``delta / count``, and the `splits` that led to it.
 
-    The factors stay apart because the catalogue's formulas take them apart: named parts divide
-    `delta`, endless lists `weight`, and equal parts multiply `count`.
+    The factors stay apart because the catalogue's formulas take them apart: equal parts multiply
+    `count`, and all others divide `delta`.
     """
 
     delta: float
-    weight: float = 1.0
     count: int = 1
     splits: tuple[DeltaSplit, ...] = ()
 
     @property
     def share(self) -> float:
-        return float(Fraction(self.delta * self.weight) / self.count)  # count may exceed any float
+        return float(Fraction(self.delta) / self.count)  # count may exceed any float
 
     def split(
         self, label: str, weights: Mapping[str, float] | float, part: str | int = 0
@@ -52,7 +51,7 @@ class Budget:
             if others:
                 taken += f" (the rest: {others})"
         elif weights == math.inf and isinstance(part, int) and part >= 0:
-            narrowed = replace(self, weight=self.weight / ((part + 1) * (part + 2)))
+            narrowed = replace(self, delta=self.delta / ((part + 1) * (part + 2)))
             taken = f"number {part} of an endless list, 1/{(part + 1) * (part + 2):,}"
         elif isinstance(weights, int) and weights >= 1:
             narrowed = replace(self, count=self.count * weights)

@@ -92,11 +92,11 @@ def small_difference_limit(units: Units, budget: Budget) -> Limit:
 
 
 def _level(budget: Budget) -> dict[str, float]:
-    return {"G": budget.count, "delta": budget.delta * budget.weight}
+    return {"G": budget.count, "delta": budget.delta}
 
 
 def _log_odds(budget: Budget) -> float:
-    return math.log(budget.count) - math.log(budget.delta * budget.weight)
+    return math.log(budget.count) - math.log(budget.delta)
 
 
 def _binomial(units: Units, least_weight: Fraction, excess: Fraction, budget: Budget) -> Limit:

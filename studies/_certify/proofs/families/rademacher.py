@@ -167,18 +167,19 @@ def certify(evidence: Evidence, budget: Budget) -> list[Certificate | MarginPoin
             label = f"s = {kind:g}"
         bias = None if fitted.biases is None else float(lp.norm(slopes * biases, p=2))
         x, beta, grid_budget = _round_up(radius, bias, budget)
+        grid_weight = grid_budget.delta / budget.delta
         inputs = {
             "R_emp": train.mean(losses),
             "x": x,
             "erc": erc,
             "beta": beta,
             "n_eff": max(n_eff, 1),
-            "weight": grid_budget.weight / grid_budget.count,
-            "delta": grid_budget.delta,
+            "weight": grid_weight / grid_budget.count,
+            "delta": budget.delta,
         }
         details = (
             f"{label} is the best of {len(tried)}, and the grid points of norm and bias have the "
-            f"weight {grid_budget.weight:.2g}.",
+            f"weight {grid_weight:.2g}.",
             f"The ERC at radius 1 is at most {erc:.4g}, by {source}.",
         )
         terms = {"empirical": inputs["R_emp"], "complexity": x * erc}

@@ -36,3 +36,8 @@ def test_terms_of_any_name_sum_to_the_bound():
     assert sum(one.terms.values()) == pytest.approx(one.bound, rel=1e-12)
     with pytest.raises(RuntimeError, match="do not split"):
         certificate(*given, terms={"empirical": 0.9}, **rest)
+
+
+def test_delta_and_count_alone_give_the_share_after_any_split():
+    budget = Budget(0.06).split("points", math.inf, 1).split("models", 5)
+    assert budget.delta / budget.count == pytest.approx(0.06 / 6 / 5)
