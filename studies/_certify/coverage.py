@@ -20,6 +20,7 @@ class Feature(StrEnum):
     BY_CLASS = "a risk that weighs the classes equally"
     SHARED_ROWS = "tasks that train on the same rows or groups"
     OMITTED_TASKS = "a mean over only some of the tasks"
+    LEARNED_MEDIANS = "medians from the training rows"
     # The further claims.
     PER_TASK = "a bound on each task (--per-task)"
     GAIN = "a gain over a rival (--against)"
@@ -45,6 +46,7 @@ OF_ROWS_AND_RISK = frozenset(
         Feature.BY_CLASS,
         Feature.SHARED_ROWS,
         Feature.OMITTED_TASKS,
+        Feature.LEARNED_MEDIANS,
     }
 )
 ANY_MODEL = frozenset(

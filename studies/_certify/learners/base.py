@@ -1,6 +1,5 @@
 """From an estimator and some rows to a predictor. Every protocol trains through a `Learner`."""
 
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -162,12 +161,6 @@ class Learner(ABC):
         """The encoding and the scaling that the raw `reference` rows give, where there are any."""
         encoding = None
         if (columns := self._columns_to_encode) is not None:
-            if not len(reference):
-                warnings.warn(
-                    "no rows are set aside to give medians, so every gap is filled with 0; "
-                    "scale=True (--scale) sets some aside, unless set_aside is 0",
-                    stacklevel=2,
-                )
             encoding = Encoding.fit(columns, reference)
             reference = encoding(reference)
         scale = self.settings.scale

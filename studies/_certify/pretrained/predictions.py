@@ -271,7 +271,9 @@ def _outcome(predictions: Predictions, plan: Plan) -> Outcome:
         theirs = _scored(data, outputs["against"], rows, labels, risk)
         rival = Rival(predictions.rival, theirs.predictions)
     provisos = ["the model saw none of these rows", *sharing.provisos]
-    if labels is not None and risk.by_class:
+    # The classes share a part of delta. We can condition on them only if a unit has one label.
+    has_several_labels = data.groups is not None or data._shares_units
+    if labels is not None and (risk.by_class or (call.per_task and has_several_labels)):
         provisos.append(_only_classes(labels))
     size = f"{counted(len(rows), 'task')}, {counted(len(data.y), 'row')}"
     return Outcome(

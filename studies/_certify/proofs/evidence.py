@@ -174,6 +174,8 @@ class Evidence:
         Whether a source row or a group has trained several tasks.
     omits_tasks
         Whether the training rows left some task uncertified that the model or its data had.
+    learned_medians
+        Whether the training rows gave the medians that fill gaps.
     li_class
         Set for a kernel classifier, to which Li's theorems speak.
     rival, new_tasks
@@ -199,6 +201,7 @@ class Evidence:
     class_weighted: bool = False
     tasks_share_units: bool = False
     omits_tasks: bool = False
+    learned_medians: bool = False
     li_class: LiClass | None = None
     rival: Rival | None = None
     new_tasks: ScoredRows | None = None
@@ -215,5 +218,6 @@ class Evidence:
             Feature.CLASS_WEIGHTS: self.class_weighted,
             Feature.SHARED_ROWS: self.tasks_share_units,
             Feature.OMITTED_TASKS: self.omits_tasks,
+            Feature.LEARNED_MEDIANS: self.learned_medians,
         }
         return self.risk.features | {feature for feature, is_so in holds.items() if is_so}

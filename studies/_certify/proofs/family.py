@@ -22,6 +22,9 @@ _WHY_UNCOVERED = {
     Feature.BY_CLASS: "its proof takes the rows of a task as identically distributed",
     Feature.SHARED_ROWS: "its proof needs independent tasks, and these train on the same rows",
     Feature.OMITTED_TASKS: "it speaks of all tasks, and some are not certified",
+    Feature.LEARNED_MEDIANS: (
+        "the training rows gave the medians that fill gaps; --scale sets rows aside for them"
+    ),
 }
 
 

@@ -29,6 +29,7 @@ from .outcome import Outcome
 from .printed import printed_value
 
 _HOLDOUT_WEIGHT = 0.8  # of the mean risk's share, because the hold-out is nearly always least
+_DECIDED_BY_ROWS = frozenset({Feature.OMITTED_TASKS, Feature.LEARNED_MEDIANS, Feature.MANY_CLASSES})
 
 _Finding = Certificate | Skipped | MarginPoint
 
@@ -120,15 +121,15 @@ def _family_weights(outcome: Outcome, plan: Plan) -> dict[str, float]:
 
 
 def _others_might_have_applied(outcome: Outcome, plan: Plan) -> bool:
-    """Whether other training rows could have led to other families: by the tuning, or the tasks.
+    """Whether other training rows could have led to other families.
 
     What the rows have decided must not enlarge the hold-out's share.
     """
-    evidence = outcome.evidence
-    decided_by_rows = outcome.candidates > 1 or evidence.omits_tasks
+    features = outcome.evidence.features
+    decided_by_rows = outcome.candidates > 1 or features & _DECIDED_BY_ROWS
     if not (decided_by_rows and plan.training_bounds and len(plan.families) > 1):
         return False
-    return family.training_bounds_apply(evidence.features - {Feature.OMITTED_TASKS})
+    return family.training_bounds_apply(features - _DECIDED_BY_ROWS)
 
 
 def _bound_the_mean(

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..._core.errors import InputError
 from ..._data import Tasks
 from ..._data.names import counted
 from ..coverage import ANY_MODEL, Feature
@@ -58,7 +59,9 @@ def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
     data = training.data
 
     train = split.training_rows
-    reference = split.rows_aside if plan.training_bounds else np.concatenate(train)
+    learned_medians = _needs_medians_of_training_rows(tasks, train, plan)
+    keeps_rows_apart = plan.training_bounds and not learned_medians
+    reference = split.rows_aside if keeps_rows_apart else np.concatenate(train)
     tuned = training.tune(train, reference)
     learner = tuned.learner
     predictor = learner.fit(data, train, reference, exact=plan.training_bounds)
@@ -74,6 +77,7 @@ def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
         class_weighted=learner.class_weighted,
         tasks_share_units=plan.shares_units,
         omits_tasks=_omits_tasks(tasks, split, plan),
+        learned_medians=learned_medians,
     )
     sharing = _layout(data, held, certified_train, plan)
     if call.holdout:
@@ -81,7 +85,7 @@ def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
         evidence = replace(
             evidence, held=sharing.of(score(predictor, data, held, certified), drawn)
         )
-    if plan.training_bounds:
+    if keeps_rows_apart:
         # The learner adds what the bounds from the training rows need, such as the model's norms.
         needed = parts_needed(plan.families, evidence.features)
         rows = TrainingRows(data, train, reference, _first_half(data, train, rng), needed)
@@ -109,6 +113,24 @@ def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
         left_out=list(split.left_out(plan)),
         provisos=sharing.provisos,
     )
+
+
+def _needs_medians_of_training_rows(tasks: Tasks, train: Rows, plan: Plan) -> bool:
+    """Whether the training rows have gaps, and no rows are set aside to fill them.
+
+    To set some aside on seeing a gap would let the rows choose their own split.
+    """
+    if not plan.training_bounds or plan.fitted_aside or tasks.columns is None:
+        return False
+    if not tasks.columns.gaps(tasks.features[np.concatenate(train)]).any():
+        return False
+    if plan.independent_tasks:
+        raise InputError(
+            "the features have gaps, and a bound from the training rows needs the medians that "
+            "fill them to come from other rows: set some aside with scale=True (--scale), and a "
+            "set_aside (--set-aside) above 0"
+        )
+    return True
 
 
 def _omits_tasks(tasks: Tasks, split: HoldoutSplit, plan: Plan) -> bool:

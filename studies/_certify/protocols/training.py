@@ -25,7 +25,7 @@ from ..records import Assumption
 from ..rows.certified import FEWEST_UNITS, CertifiedTasks, certified_tasks
 from ..rows.labels import read_classes
 from ..rows.sampling import distinct_rows
-from ..rows.scored import Array, Index, Rows, ScoredRows
+from ..rows.scored import Index, Rows, ScoredRows
 from ..rows.task_rows import TaskRows
 from ..tuners.accuracy import tuned_rival
 from ..tuners.request import Request, Tuned
@@ -175,8 +175,10 @@ class Training:
 
     def about_model(self, model: CertifiedModel, train: Rows) -> Iterator[Assumption]:
         """What the reader must know of the scaling, clipping and constants of a trained model."""
-        if model._features.encoding is not None:
+        if (encoding := model._features.encoding) is not None:
             text = "Categories, and the medians that fill gaps, come from rows that are not scored."
+            if not (encoding.categories or encoding.medians.any() or len(encoding.flagged)):
+                text = "The rows that fit the preprocessing show no gap. A gap counts as 0."
             yield Assumption("enforced", text)
         if model._features.scale is not None:
             text = "Each feature is scaled to [0, 1], by rows that are not scored."
@@ -218,8 +220,7 @@ class Training:
         left_out = (*tasks.left_out, *self.used.dealt_away, *left_out)
         about_rows = list(_about_dealing(tasks, left_out))
         if self.data.y_range is not None:
-            labels = tasks.y[np.concatenate(self.used.rows)]
-            about_rows.append(_about_clipping(labels, self.data.y_range))
+            about_rows.append(_about_clipping(self.data.y_range))
         return Outcome(
             evidence=evidence,
             task_names=self.data.names(train),
@@ -254,12 +255,11 @@ def _about_dealing(tasks: Tasks, left_out: Sequence[LeftOut]) -> Iterator[Assump
         )
 
 
-def _about_clipping(labels: Array, y_range: tuple[float, float]) -> Assumption:
+def _about_clipping(y_range: tuple[float, float]) -> Assumption:
     lo, hi = y_range
-    clipped = ((labels < lo) | (labels > hi)).sum()
     within = f"|y| <= {hi:.10g}" if lo == -hi else f"[{lo:.10g}, {hi:.10g}]"
     text = (
         f"Labels and predictions are clipped to {within}, and the risk is that against clipped "
-        f"labels. Labels clipped: {clipped:,}."
+        "labels."
     )
     return Assumption("enforced", text)

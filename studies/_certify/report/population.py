@@ -8,6 +8,7 @@ from ..._data.names import listed
 from ..._data.selection import UNPAIRED
 from ..._data.union import UNLABELLED
 from ..proofs.outcome import Outcome
+from ..rows.sharing import NO_WIDER_SHARING
 
 
 def population(outcome: Outcome) -> str:
@@ -30,6 +31,13 @@ def _clauses(outcome: Outcome) -> Iterator[str]:
     labels = outcome.label_texts
     if labels and (sample.by_class or UNPAIRED in reasons):
         yield f"only the classes {listed(dict.fromkeys(chain(*labels)))}"
+        differ = len(set(map(frozenset, labels))) > 1
+        if (
+            differ
+            and outcome.predictor is not None
+            and not (outcome.tasks and outcome.tasks.paired)
+        ):
+            yield "in each task only the classes that its training rows show"
     if others := outcome.uncertified:
         certified = len(sample.y)
         yield (
@@ -46,19 +54,22 @@ def _clauses(outcome: Outcome) -> Iterator[str]:
         equal.append("each class of a task")
     if equal:
         yield f"{' and '.join(equal)} counts equally"
-    if provisos := [*outcome.provisos, *_unseen_sharing(outcome)]:
+    if provisos := dict.fromkeys([*outcome.provisos, *_unseen_sharing(outcome)]):
         yield f"provided that {', and that '.join(provisos)}"
 
 
 def _unseen_sharing(outcome: Outcome) -> Iterator[str]:
-    """The tasks were taken as independent because the data show no unit in two of them."""
+    """What the tasks' independence rests on: that units are shared no more than the data show."""
     tasks = outcome.tasks
-    if tasks is None or len(outcome.sample.y) == 1 or tasks._shares_units:
+    if tasks is None or len(outcome.sample.y) == 1:
         return
     reasons = [part.reason for part in outcome.left_out]
     if DEALT in reasons:
-        return  # they did show some, and were dealt
-    if tasks.groups is not None:
+        if tasks.groups is not None or UNLABELLED in reasons:
+            yield NO_WIDER_SHARING
+    elif tasks._shares_units:
+        return  # the layout has its own provisos
+    elif tasks.groups is not None:
         yield "no group can lie in two tasks"
     elif UNLABELLED in reasons:
         yield "no row can have a label in two tasks"

@@ -38,7 +38,8 @@ def certified_tasks(
     """
     counts = {t: tasks._count(rows[t]) for t in among}
     large = [t for t in among if counts[t] >= usual]
-    least = usual if 2 * len(large) >= len(among) else FEWEST_UNITS
+    shown = [t for t in among if counts[t]]  # a task that only scored rows show has no say
+    least = usual if 2 * len(large) >= len(shown) else FEWEST_UNITS
     positions = [t for t in among if counts[t] >= least]
     rule = f"at least {least} {noun}{'rows' if tasks.groups is None else 'groups'}"
     if by_class:

@@ -48,7 +48,8 @@ def read_classes(
 ) -> Classes:
     """Read the classes from each task's `training` rows.
 
-    The tasks that are `kept_out` to stand for new ones tell only their own classes.
+    The tasks that are `kept_out` to stand for new ones add no class to the others. If there are
+    more than two, such a task has them all, or else a class that it did not learn would not count.
     """
     seen = [np.unique(tasks.y[rows]) for rows in training]
     known = [labels for t, labels in enumerate(seen) if t not in kept_out]
@@ -59,7 +60,8 @@ def read_classes(
         _refuse_quantities(everywhere, sum(map(len, training)))
         is_known = np.isin(tasks.y, everywhere)
         codes = np.where(is_known, np.searchsorted(everywhere, tasks.y), UNKNOWN_CODE)
-        return Classes(codes, [np.intersect1d(labels, everywhere) for labels in seen], everywhere)
+        by_task = [everywhere if t in kept_out else labels for t, labels in enumerate(seen)]
+        return Classes(codes, by_task, everywhere)
     pairs = [
         with_positive_last(_pair(name, labels, everywhere), positive if len(labels) else None, name)
         for name, labels in zip(tasks.names, seen, strict=True)

@@ -68,8 +68,9 @@ def test_groups_that_span_tasks_are_dealt_so_that_none_is_used_by_two():
     assert sum(part.rows for part in result.left_out) == 180
 
 
-# A step that does not cover the other two is not refused, but gets rows that do not have them.
-OF_CALLS = [one for one in Feature if one not in (Feature.SHARED_ROWS, Feature.OMITTED_TASKS)]
+# A step that does not cover these is not refused for them, but gets rows that do not have them.
+OF_ROWS = (Feature.SHARED_ROWS, Feature.OMITTED_TASKS, Feature.LEARNED_MEDIANS)
+OF_CALLS = [one for one in Feature if one not in OF_ROWS]
 NEED_CLASSES = {
     Feature.CLASSES,
     Feature.AUC,

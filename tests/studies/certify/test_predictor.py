@@ -107,7 +107,6 @@ def test_redrawing_the_scored_rows_changes_no_saved_model(options):
     assert first.holdout_error != second.holdout_error
 
 
-@pytest.mark.filterwarnings("ignore:no rows are set aside")
 @pytest.mark.parametrize("kernel", ["gaussian:median", "linear"])
 def test_gaps_in_scored_rows_alone_change_no_prediction(kernel):
     frame, model = table(plain=True), mtl_models.MultiTaskSVC(kernel)
@@ -127,12 +126,24 @@ def test_no_training_row_shapes_the_encoding():
     np.testing.assert_array_equal(first._features(tasks.X)[0], second._features(tasks.X)[0])
 
 
-def test_gaps_without_rows_set_aside_give_advice_that_works(recwarn):
+def test_without_rows_set_aside_the_training_rows_give_the_medians_and_no_bound():
     tasks, model = studies.load_tasks(table(), drop="ward"), mtl_models.MultiTaskSVC("linear")
-    assert studies.certify(tasks, model, scale=True, **QUICK).model._features.encoding.medians.all()
-    assert not recwarn
-    with pytest.warns(UserWarning, match="filled with 0; scale=True"):
-        studies.certify(tasks, model, **QUICK)
+    result = studies.certify(tasks, model, draws=0)
+    medians = np.nanmedian(tasks.features[result.model.train_rows].astype(float), axis=0)
+    np.testing.assert_array_equal(result.model._features.encoding.medians, medians)
+    assert [certificate.method for certificate in result.certificates] == ["holdout"]
+    assert result.delta_shares == pytest.approx({"holdout": 0.04, "unspent": 0.01})
+    assert studies.certify(tasks, model, scale=True, draws=0).best(holdout=False) is not None
+
+
+@pytest.mark.parametrize("options", [{"holdout": 0}, {"methods": ["holdout", "pac-bayes"]}])
+def test_a_bound_from_training_rows_with_gaps_is_refused_with_advice_that_works(options):
+    tasks, model = studies.load_tasks(table(), drop="ward"), mtl_models.MultiTaskSVC("linear")
+    with pytest.raises(ValueError, match="set some aside with scale=True"):
+        studies.certify(tasks, model, **options, draws=0)
+    result = studies.certify(tasks, model, scale=True, **options, draws=0)
+    assert result.model._features.encoding.medians.all()
+    assert result.best(holdout=False) is not None
 
 
 def test_the_other_protocols_and_a_new_task_take_raw_rows(tmp_path):

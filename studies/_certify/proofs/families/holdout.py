@@ -18,6 +18,7 @@ covers = frozenset(
         Feature.CLASS_WEIGHTS,
         Feature.SHARED_ROWS,
         Feature.OMITTED_TASKS,
+        Feature.LEARNED_MEDIANS,
     }
 )
 needs = ("held",)

@@ -13,6 +13,7 @@ from sklearn.metrics import balanced_accuracy_score
 import studies
 from mtl_models import MultiTaskSVC
 from studies import Tasks, certify
+from studies._certify.rows.certified import certified_tasks
 
 
 def assays(gaps=0.0, rows=300, seed=0):
@@ -138,3 +139,30 @@ def test_scored_labels_do_not_choose_the_tasks_or_change_the_model():
     scores = [one.model.decision_function(tasks.X, tasks=tasks.task_ids) for one in (first, second)]
     assert first.tasks == second.tasks
     np.testing.assert_array_equal(*scores)
+
+
+def test_a_class_that_a_new_task_did_not_learn_counts_in_its_balanced_error():
+    # The features are noise, so every model has the balanced error 2/3.
+    even, skewed = np.repeat([0, 1, 2], 4), np.repeat([0, 1, 2], [10, 1, 1])
+    y = np.concatenate([skewed if task % 4 else even for task in range(40)])
+    X = np.random.default_rng(0).normal(size=(len(y), 2))
+    tasks = Tasks(X, y, np.repeat(np.arange(40), 12))
+    options = {"risk": "balanced-error", "draws": 0, "independent_rows": True}
+    new_task = certify(tasks, MultiTaskSVC("linear"), new_tasks=0.5, **options).new_task
+    assert new_task.measured == pytest.approx(2 / 3, abs=0.05)
+    assert 2 / 3 < new_task.bound < 0.9
+
+
+def test_tasks_that_only_scored_rows_show_do_not_choose_among_the_others():
+    tasks = Tasks(np.zeros((17, 1)), np.arange(17) % 2, np.repeat([0, 1, 2, 3], [12, 3, 1, 1]))
+    unscored = [np.arange(12), np.arange(12, 15), np.arange(0), np.arange(0)]
+    for among in ([0, 1], [0, 1, 2, 3]):
+        assert certified_tasks(tasks, unscored, among, by_class=False).positions == [0]
+
+
+def test_a_third_class_in_the_training_rows_does_not_enlarge_the_share_of_the_hold_out():
+    X = np.random.default_rng(0).normal(size=(60, 2))
+    for classes in (2, 3):
+        tasks = Tasks(X, np.arange(60) % classes)
+        result = certify(tasks, MultiTaskSVC("linear"), draws=0, independent_rows=True)
+        assert result.delta_shares["holdout"] == pytest.approx(0.04)
