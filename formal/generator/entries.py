@@ -15,12 +15,16 @@ class Setting:
     ----------
     counts, reals, exponents : tuple of str
         The catalogue's symbols, by their type in Coq. Their ranges come from the catalogue.
+    random : tuple of str
+        The symbols that depend on the sample, and that `conclusion` therefore binds itself.
     objects : str
         The binders of everything else, as ``"(d : nat) (x : features)"``.
     hypotheses : tuple of str
         What is assumed of the objects.
     quantity : str
         What a formula bounds.
+    conclusion : str
+        What is claimed of ``{quantity}`` and of the formula, ``{right_side}``.
     restriction : str
         What this assumes beyond the claims, in words, for users to read.
     samples : tuple of Point
@@ -33,9 +37,11 @@ class Setting:
     counts: tuple[str, ...] = ()
     reals: tuple[str, ...] = ()
     exponents: tuple[str, ...] = ()
+    random: tuple[str, ...] = ()
     objects: str
     hypotheses: tuple[str, ...] = ()
     quantity: str = ""
+    conclusion: str = "{quantity}\n    <= {right_side}"
     restriction: str
     samples: tuple[Point, ...]
     example: str
@@ -79,4 +85,13 @@ class Refuted:
     written: Written | None = None
 
 
-Entry = Proved | Refuted
+@dataclasses.dataclass(frozen=True)
+class RefutedThroughout:
+    """A formula that fails at every point of its refuted range, for some value of one count."""
+
+    id: str
+    setting: Setting
+    chosen: str
+
+
+Entry = Proved | Refuted | RefutedThroughout

@@ -11,7 +11,7 @@ import numpy as np
 import bounds
 from bounds import internal
 
-from .entries import Entry, Point, Proved, Refuted, Setting, Written
+from .entries import Entry, Point, Proved, Refuted, RefutedThroughout, Setting, Written
 from .translate import Translator, as_exponent, coq_name, number
 
 # The relative distance within which Coq's value of a formula must lie of that of `evaluate`.
@@ -48,6 +48,8 @@ def statements(entry: Entry) -> list[Statement]:
     claim = bounds.get(entry.id)
     if isinstance(entry, Refuted):
         return [_refutation(claim, entry)]
+    if isinstance(entry, RefutedThroughout):
+        return [_refuted_range(claim, entry)]
     if entry.written:
         if claim.status != "proved":
             raise EntryError(f"{claim.id} is {claim.status}, not proved")
@@ -91,11 +93,9 @@ def _theorem(
     where: str,
     goals: tuple[str, ...],
 ) -> Statement:
-    types = {"nat": setting.counts, "R": setting.reals, "exponent": setting.exponents}
-    binders = [f"({' '.join(map(coq_name, names))} : {t})" for t, names in types.items() if names]
     premises = [*parts.conditions, *parts.assumed_finite, *setting.hypotheses]
     lines = [
-        f"forall {' '.join(binders)} {setting.objects},",
+        f"forall {_binders(setting)} {setting.objects},",
         *parts.abbreviations,
         *(f"{premise} ->" for premise in premises),
         parts.conclusion,
@@ -136,6 +136,37 @@ def _refutation(claim: bounds.Claim, entry: Refuted) -> Statement:
     return Statement(claim, check, "\n  ".join(lines), goals)
 
 
+def _refuted_range(bound: bounds.Bound, entry: RefutedThroughout) -> Statement:
+    """Wherever the catalogue says refuted, some count and some objects break the conclusion."""
+    setting = entry.setting
+    (case,) = bound.cases
+    (region,) = (region for region in case.regions if region.status == "refuted")
+    conditions = [condition for condition in (case.condition, region.condition) if condition]
+    parts = _formula(bound, setting, case, conditions)
+    premises = list(parts.conditions)
+    chosen_range = premises.pop(setting.symbols.index(entry.chosen))
+    others = tuple(count for count in setting.counts if count != entry.chosen)
+    lines = [
+        f"forall {_binders(dataclasses.replace(setting, counts=others))},",
+        *(f"{premise} ->" for premise in premises),
+        f"exists {entry.chosen} : nat, {chosen_range} /\\",
+        *parts.abbreviations,
+        f"exists {setting.objects},",
+        *(f"({fact}) /\\" for fact in (*parts.assumed_finite, *setting.hypotheses)),
+        f"~ ({parts.conclusion})",
+    ]
+    where = f"every point with {_in_words(conditions)}, for some {entry.chosen}"
+    name = f"{bound.id.replace('.', '_')}_fails_throughout"
+    check = bounds.MachineCheck(bounds.Status.REFUTED, where, "", name)
+    return Statement(bound, check, "\n  ".join(lines), ())
+
+
+def _binders(setting: Setting) -> str:
+    types = {"nat": setting.counts, "R": setting.reals, "exponent": setting.exponents}
+    groups = [f"({' '.join(map(coq_name, names))} : {t})" for t, names in types.items() if names]
+    return " ".join(groups)
+
+
 def _case_conditions(bound: bounds.Bound, index: int) -> list[str]:
     """A case applies where its condition holds and that of no earlier case does."""
     earlier = [f"not ({case.condition})" for case in bound.cases[:index]]
@@ -149,7 +180,7 @@ def _formula(
     abbreviations = [translator.define(name, text) for name, text in case.definitions]
     translated = [*_ranges(bound, setting), *map(translator.condition, conditions)]
     right_side = translator.formula(case.formula)
-    conclusion = f"{setting.quantity}\n    <= {right_side}"
+    conclusion = setting.conclusion.format(quantity=setting.quantity, right_side=right_side)
     assumed_finite = list(dict.fromkeys(translator.assumed_finite))
     return _Parts(abbreviations, translated, conclusion, right_side, assumed_finite)
 
@@ -202,7 +233,7 @@ def _agreement(bound: bounds.Bound, setting: Setting, parts: _Parts, point: Poin
 def _at(setting: Setting, point: Point) -> str:
     """The `let`s that give each symbol its value."""
     bindings = []
-    for name in setting.symbols:
+    for name in (*setting.symbols, *setting.random):
         term = Translator().term(internal.tree(str(point[name])))
         if name in setting.counts:
             value = f"{point[name]}%nat"
