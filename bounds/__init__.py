@@ -9,6 +9,7 @@ from ._language.errors import InputError, RangeError, UnprovedWarning
 from ._papers.mtlbounds.stability import task_sums
 from ._user.compose import compose
 from ._user.define import define
+from ._user.prove import Verdict, prove_at_most, prove_monotone, where_less
 from ._user.table import table
 from ._user.text import Condition, Formula
 
@@ -25,11 +26,15 @@ __all__ = [
     "Status",
     "UnprovedWarning",
     "Variable",
+    "Verdict",
     "catalog",
     "compose",
     "define",
     "erc_bounds",
     "get",
+    "prove_at_most",
+    "prove_monotone",
     "table",
     "task_sums",
+    "where_less",
 ]

@@ -1,0 +1,1 @@
+"""A computer-algebra prover for inequalities between formulas; see docs/proofs/prover.md."""

@@ -1,0 +1,149 @@
+"""The order of work: look for a witness, then prove goal after goal."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from . import goals, rules, steering, witness
+from .bisection import doubtful_point
+from .calculus import Infinite
+from .goals import Cuts, Goal, Trend
+from .question import Point, Question, later
+from .terms import Unsupported
+
+_MOST_CUTS = 40
+_SEARCH_BOXES = 150
+_STEPS = (1e-1, 1e-3, 1e-5, 1e-7, 1e-10, 1e-13)  # from a point with the wrong slope to a second
+
+
+class Refuted(Exception):
+    """The claim fails at this point."""
+
+    def __init__(self, point: Point) -> None:
+        self.point = point
+
+
+class _Stuck(Unsupported):
+    """No proof was found for a goal. If `cuts` is not empty, they may help."""
+
+    def __init__(self, reason: str, cuts: Cuts) -> None:
+        super().__init__(reason)
+        self.cuts = cuts
+
+
+def at_most(question: Question, *, search: bool = True) -> None:
+    """Return if the answer is proved to be yes. Otherwise raise `Refuted` or `Unsupported`."""
+    if search:
+        _raise_if_any_refutes(question, witness.candidates(question))
+    _prove(lambda cuts: goals.at_most(question, cuts), question, lambda point: [point])
+
+
+def monotone(trend: Trend, *, search: bool = True) -> None:
+    """As `at_most`. A witness is one of `trend.between_two_points()`."""
+    pairs = trend.between_two_points()
+    if search:
+        _raise_if_any_refutes(pairs, witness.candidates(pairs))
+
+    def with_a_later_point(point: Point) -> list[Point]:
+        if trend.name not in point:  # the goal is a step between two whole numbers
+            return []
+        x = point[trend.name]
+        whole = pairs.variables[trend.name].whole
+        steps = [math.ceil(abs(x) * h) if whole else abs(x) * h for h in _STEPS if math.isfinite(x)]
+        followers = {later(name): point[name] for name in trend.followers}
+        return [{**point, **followers, later(trend.name): x + step} for step in steps]
+
+    try:
+        _prove(lambda cuts: goals.by_derivative(trend, cuts), pairs, with_a_later_point)
+    except goals.NotSmooth:
+        at_most(pairs, search=False)
+    except _Stuck:
+        # The conditions that were set aside may be needed.
+        at_most(pairs, search=False)
+
+
+def _raise_if_any_refutes(question: Question, points: Iterator[Point]) -> None:
+    if (point := witness.first_confirmed(question, points)) is not None:
+        raise Refuted(point)
+
+
+def _prove(
+    goals_with: Callable[[Cuts], Iterator[Goal]],
+    question: Question,
+    completed: Callable[[Point], list[Point]],
+) -> None:
+    """Prove all goals. Where one fails only between two whole numbers, cut there and start again."""
+    cuts: dict[str, set[int]] = {name: set() for name in question.variables}
+    while True:
+        try:
+            inhabited = False
+            for goal in goals_with(cuts):
+                _prove_goal(goal, question, completed)
+                inhabited = inhabited or _seems_inhabited(goal)
+            break
+        except _Stuck as stuck:
+            count = sum(map(len, cuts.values()))
+            for name, more in stuck.cuts.items():
+                cuts[name] |= more
+            if not count < sum(map(len, cuts.values())) <= _MOST_CUTS:
+                raise
+    if not inhabited:
+        points = witness.draw(question, np.random.default_rng(0), 1000)
+        if np.isnan(witness.excess(question, points)).all():
+            raise Unsupported("no point was found that meets all the conditions")
+
+
+def _seems_inhabited(goal: Goal) -> bool:
+    return not any(np.isnan(x).all() for x in steering.samples(goal.cell).values())
+
+
+def _prove_goal(goal: Goal, question: Question, completed: Callable[[Point], list[Point]]) -> None:
+    suspects: list[Point] = []
+    for depth in range(rules.DEEPEST + 1):
+        if rules.holds(goal.claim, goal.cell, depth) or rules.is_empty(goal.cell, depth):
+            return
+        if depth == 2:  # Before the long search for a proof, see whether the claim is false.
+            suspects = list(_suspects(goal))
+            nearby = (near for point in suspects for near in _whole_points(question, point))
+            _raise_if_any_refutes(question, itertools.chain(*map(completed, nearby)))
+    cuts = {
+        name: {math.floor(x)}
+        for name, x in suspects[0].items()
+        if question.variables[name].whole and math.isfinite(x) and not _is_fixed(goal, name)
+    }
+    near = ", ".join(f"{name} = {x:.4g}" for name, x in suspects[0].items())
+    problem = goal.problem or "neither a proof nor a counterexample was found"
+    raise _Stuck(f"{problem} near {near}" if near else problem, cuts)
+
+
+def _is_fixed(goal: Goal, name: str) -> bool:
+    value = goal.point[name]
+    return isinstance(value, Infinite) or not value.variables
+
+
+def _suspects(goal: Goal) -> Iterator[Point]:
+    """Values of the variables at which the goal looks false, or at least hard."""
+    samples = steering.samples(goal.cell)
+    inside = np.flatnonzero(~np.isnan(sum(samples.values(), np.zeros(steering.COUNT))))
+    failing = np.intersect1d(np.flatnonzero(steering.signs(goal.claim.term, goal.cell) < 0), inside)
+    chosen = sorted(failing, key=lambda i: sum(x[i] for x in samples.values()))[:3]
+    coordinates = [{name: x[i] for name, x in samples.items()} for i in chosen]
+    if not coordinates:
+        some = {name: x[inside[0] if inside.size else 0] for name, x in samples.items()}
+        related = goal.cell.about(goal.claim.term.variables)
+        coordinates = [some | (doubtful_point(goal.claim, related, _SEARCH_BOXES) or {})]
+    for at in coordinates:
+        yield {
+            name: value * math.inf
+            if isinstance(value, Infinite)
+            else float(steering.values(value, at)[0])
+            for name, value in goal.point.items()
+        }
+
+
+def _whole_points(question: Question, point: Point) -> Iterator[Point]:
+    """The point with its whole variables rounded to the nearest, down and up."""
+    for rounded in (np.round, np.floor, np.ceil):
+        yield {a: rounded(x) if question.variables[a].whole else x for a, x in point.items()}
