@@ -10,6 +10,7 @@ import functools
 import itertools
 import sys
 import time
+from collections.abc import Iterable, Iterator
 
 from textbook import TEXTBOOK
 
@@ -20,14 +21,18 @@ LI = [
     *("li2014.theorem10", "mtlbounds.li_theorem10", "li2014.theorem13", "li2014.corollary1"),
     *("mtlbounds.li_corollary1", "mtlbounds.li_corollary1_tau", "mtlbounds.trace"),
 ]
+LEFT_OUT = {"mtlbounds.holdout_bet"}  # so that the 160 questions stay the same
 DIRECTIONS = {"rises in": "rising", "falls in": "falling"}
 
 
-def keywords(bound):
+Question = tuple[str, str, str, str | None, bool | None]  # as in TEXTBOOK
+
+
+def keywords(bound: bounds.Bound) -> set[str]:
     return {variable.name for variable in bound.variables}
 
 
-def about_li():
+def about_li() -> Iterator[Question]:
     """Each bound on the ERC of Li's classes in each keyword, and against each other."""
     trends = [("rises in", "s"), ("rises in", "r"), ("falls in", "T"), ("rises in", "M")]
     for id, (relation, name) in itertools.product(LI, trends):
@@ -40,10 +45,10 @@ def about_li():
             yield a, "<=", b, "T >= 3 and M == 1", None
 
 
-def about_the_rest():
+def about_the_rest() -> Iterator[Question]:
     """Bounds on one quantity against each other; and the other papers' in their sizes."""
     rest = [b for b in bounds.catalog() if isinstance(b, bounds.Bound) and b.id not in LI]
-    rest = [bound for bound in rest if bound.quantity != "erc_sr"]
+    rest = [bound for bound in rest if bound.quantity != "erc_sr" and bound.id not in LEFT_OUT]
     for a, b in itertools.permutations(rest, 2):
         alike = keywords(a) == keywords(b) or a.correction == b.id or b.correction == a.id
         if a.quantity == b.quantity and alike and "theorem10_" not in a.id + b.id:
@@ -59,7 +64,7 @@ def about_the_rest():
                 yield bound.id, relation, name, None, None
 
 
-def run(title, questions):
+def run(title: str, questions: Iterable[Question]) -> None:
     counts = collections.Counter()
     start = time.perf_counter()
     cpu_start = time.process_time()

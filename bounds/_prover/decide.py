@@ -74,7 +74,7 @@ def _prove(
     question: Question,
     completed: Callable[[Point], list[Point]],
 ) -> None:
-    """Prove all goals. Where one fails only between two whole numbers, cut there and start again."""
+    """Prove all goals. If one fails, cut the whole numbers near there and start again."""
     cuts: dict[str, set[int]] = {name: set() for name in question.variables}
     while True:
         try:

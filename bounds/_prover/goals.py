@@ -184,9 +184,9 @@ def _along(trend: Trend, question: Question, starts: Sequence[Reader]) -> Iterat
     negative: dict[tuple[ast.expr, int], bool] = {}
     for reader, _ in cells:
         for division, sign in reader.denominators.items():
-            if negative.setdefault(division, sign < 0) != (sign < 0):
-                if name in symbols([division[0]]):
-                    raise NotSmooth
+            changes_sign = negative.setdefault(division, sign < 0) != (sign < 0)
+            if changes_sign and name in symbols([division[0]]):
+                raise NotSmooth
     for reader, (_, value) in cells:
         position = reader.point[name]
         if value is None or isinstance(position, Infinite) or not position.variables:

@@ -58,7 +58,9 @@ def pieces(variable: Variable, nodes: list[ast.expr], cuts: Iterable[int] = ()) 
         cuts = {*cuts, origin - 1, origin, *itertools.chain(*map(_whole_cuts, comparisons))}
         first = math.ceil(variable.low)
         inner = sorted(cut for cut in cuts if first <= cut < variable.high)
-        for low, high in zip([first, *(k + 1 for k in inner)], [*inner, variable.high], strict=True):
+        for low, high in zip(
+            [first, *(k + 1 for k in inner)], [*inner, variable.high], strict=True
+        ):
             found.append(_point(low) if low == high else _between(variable, chart, low, high, "[]"))
     else:
         points = {origin, *(x for relation, x in comparisons if relation is ast.Eq)}

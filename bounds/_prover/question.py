@@ -1,4 +1,4 @@
-"""What is asked: formulas as syntax trees without abbreviations, and the set that they range over."""
+"""What is asked: formulas as syntax trees without abbreviations, and their domain."""
 
 import ast
 import dataclasses

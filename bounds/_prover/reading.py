@@ -138,7 +138,9 @@ class Reader:
             case ast.Name(name):
                 return _CONSTANTS[name] if name in _CONSTANTS else self.point[name]
             case ast.UnaryOp(op, inner):
-                return _negative(self.value(inner)) if isinstance(op, ast.USub) else self.value(inner)
+                return (
+                    _negative(self.value(inner)) if isinstance(op, ast.USub) else self.value(inner)
+                )
             case ast.BinOp(left, ast.Add(), right):
                 return _sum(self.value(left), self.value(right))
             case ast.BinOp(left, ast.Sub(), right):
@@ -184,10 +186,13 @@ class Reader:
         raise Unsupported(f"the prover does not know the function {name} here")
 
     def _larger(self, first: Value, second: Value) -> Value:
-        if isinstance(first, Term) and isinstance(second, Term):
-            # Where the two only touch, there is no need to split.
-            if self._knows(Side(first - second)):
-                return first
+        # Where the two only touch, there is no need to split.
+        if (
+            isinstance(first, Term)
+            and isinstance(second, Term)
+            and self._knows(Side(first - second))
+        ):
+            return first
         return first if self.exceeds(first, second) else second
 
     def _product(self, first: Value, second: Value) -> Value:

@@ -12,7 +12,7 @@ from .bisection import doubtful_point
 from .calculus import Infinite, derivative, limit_at_zero, substitute
 from .cells import Cell, Side, linear
 from .clock import tick
-from .terms import Atom, Term, Unsupported, remembered
+from .terms import Term, Unsupported, remembered
 
 _BOXES = (0, 0, 30, 200, 1000, 4000)  # for branch and bound, by the depth that is left
 DEEPEST = len(_BOXES) - 1
@@ -49,10 +49,13 @@ def is_empty(cell: Cell, depth: int) -> bool:
     return False
 
 
+@remembered
 def _forms(term: Term) -> list[Term]:
-    """Terms with the same sign, whose derivatives differ."""
+    """Terms with the same sign, whose derivatives differ. Those with fewer variables come first."""
     plain = terms.factored(term).rest
-    forms = [term, signs.log_ratio(plain), plain, signs.without_logs(term)]
+    logarithm = signs.log_ratio(plain)
+    forms = [logarithm, term, plain, signs.without_logs(term)]
+    forms.append(signs.with_bare_log(terms.factored(logarithm).rest))
     return sorted(dict.fromkeys(forms), key=lambda form: len(form.variables))
 
 
@@ -100,9 +103,15 @@ def _by_stirling(claim: Side, cell: Cell, depth: int) -> bool:
         k = atom.argument - terms.number(_HALF)
         exponents = {dict(monomial).get(atom, 0) for monomial in form.parts}
         if exponents <= {0, 1} and holds(Side(k, strict=True), cell, 0):
-            bounds = [_replaced(form, atom, end) for end in _stirling(atom.kind, k)]
-            if all(steering.seems_nonnegative(bound, cell) for bound in bounds):
-                return all(holds(Side(bound, claim.strict), cell, depth) for bound in bounds)
+            factor = signs.cofactor(form, atom)
+            rest = form - factor * terms.from_powers({atom: 1})
+            lower, upper = _stirling(atom.kind, k)
+            ends = [lower, upper]
+            if holds(Side(factor), cell, 0):
+                ends = [lower]
+            elif holds(Side(-factor), cell, 0):
+                ends = [upper]
+            return all(holds(Side(rest + factor * end, claim.strict), cell, depth) for end in ends)
     return False
 
 
@@ -111,14 +120,6 @@ def _stirling(kind: str, k: Term) -> tuple[Term, Term]:
         return terms.log(k), terms.log(k) + terms.power(k, -2).times(Fraction(1, 24))
     upper = k * terms.log(k) - k + terms.log(terms.PI.times(2)).times(_HALF)
     return upper - terms.power(k, -1).times(Fraction(1, 24)), upper
-
-
-def _replaced(term: Term, atom: Atom, value: Term) -> Term:
-    """The term with `value` for each factor that is the atom to the power 1."""
-    factor = (atom, 1)
-    without = Term({m: c for m, c in term.parts.items() if factor not in m})
-    cofactor = Term({m - {factor}: c for m, c in term.parts.items() if factor in m})
-    return without + cofactor * value
 
 
 def _by_monotonicity(claim: Side, cell: Cell, depth: int) -> bool:
@@ -195,23 +196,33 @@ def _by_squares(claim: Side, cell: Cell, depth: int) -> bool:
 
 
 def _by_cases(claim: Side, cell: Cell, depth: int) -> bool:
-    """A claim that holds on both sides of a hyperplane holds. We cut where a derivative is 0."""
-    for form in _forms(claim.term):
+    """A claim that holds on both sides of a hyperplane holds, whichever hyperplane it is."""
+    for cut in dict.fromkeys(_cuts(claim.term, cell)):
+        if cell.implies(Side(cut)) or cell.implies(Side(-cut)):
+            continue
+        parts = [cell.where(Side(cut)), cell.where(Side(-cut))]
+        if all(holds(claim, part, depth - 1) for part in parts):
+            return True
+    return False
+
+
+def _cuts(term: Term, cell: Cell) -> Iterator[Term]:
+    """Where a derivative is 0; and for one variable, the places that `steering` suggests."""
+    for form in _forms(term):
         for name in sorted(form.variables):
             cut = signs.simplest(derivative(form, name))
-            if not (cut.variables and linear(cut)):
-                continue
-            if cell.implies(Side(cut)) or cell.implies(Side(-cut)):
-                continue
-            parts = [cell.where(Side(cut)), cell.where(Side(-cut))]
-            if all(holds(claim, part, depth - 1) for part in parts):
-                return True
-    return False
+            if cut.variables and linear(cut):
+                yield cut
+    simplest = _forms(term)[0]
+    if len(simplest.variables) == 1:
+        (name,) = simplest.variables
+        for place in steering.places_to_cut(simplest, name, cell):
+            yield terms.variable(name) - terms.number(place)
 
 
 def _by_bisection(claim: Side, cell: Cell, depth: int) -> bool:
     """Enclosures on boxes that cover the cell."""
-    form = min(_forms(claim.term), key=lambda form: len(form.variables))
+    form = _forms(claim.term)[0]
     budget = _BOXES[depth]
     return budget > 0 and doubtful_point(Side(form, claim.strict), cell, budget) is None
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from . import intervals, terms
 from .calculus import derivative
 from .cells import Cell, Side, linear
-from .terms import ONE, Term, Unsupported, remembered
+from .terms import ONE, Atom, Term, Unsupported, remembered
 
 
 def halves(term: Term) -> tuple[Term, Term]:
@@ -39,6 +39,37 @@ def without_logs(term: Term) -> Term:
     if not sizes:
         return term
     return terms.factored(terms.exp(term.times(Fraction(1) / min(sizes))) - ONE).rest
+
+
+def with_bare_log(term: Term) -> Term:
+    """The term over the factor of one logarithm, if that is plainly positive; else the term.
+
+    A derivative then removes the logarithm.
+    """
+    for atom in sorted(term.atoms, key=repr):
+        if atom.kind == "log" and atom.variables:
+            factor = cofactor(term, atom)
+            for size in (factor, -factor):
+                if size.variables and _is_plainly_positive(size):
+                    return _over(term, size)
+    return term
+
+
+def _over(term: Term, size: Term) -> Term:
+    """The quotient by a positive term, which cancels wherever a logarithm has it as its factor."""
+    bare = []
+    for atom in term.atoms:
+        factor = cofactor(term, atom)
+        if atom.kind == "log" and factor in (size, -size):
+            bare.append(terms.from_powers({atom: 1}).times(1 if factor == size else -1))
+    logs = terms.total(bare)
+    return logs + (term - logs * size) * terms.power(size, -1)
+
+
+def cofactor(term: Term, atom: Atom) -> Term:
+    """The sum of what multiplies the atom, in the monomials where its exponent is 1."""
+    factor = (atom, 1)
+    return Term({m - {factor}: value for m, value in term.parts.items() if factor in m})
 
 
 def _with_unit_slope(term: Term) -> Term:

@@ -1,12 +1,14 @@
 """Floating-point guesses at a term's sign. They choose what to try, and prove nothing."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from scipy import special
 
 from . import intervals, terms
+from .calculus import derivative
 from .cells import Cell
 from .clock import tick
 from .terms import Term, remembered
@@ -15,6 +17,7 @@ Points = Mapping[str, Any]
 
 COUNT = 96
 _NOISE = 1e-9  # a sum that is this share of its summands may be rounding
+_SIMPLE = sorted({Fraction(a, b) for a in range(1, 11) for b in (1, 2, 3, 4, 10)})
 _FUNCTIONS = {
     "base": np.asarray,
     "log": np.log,
@@ -87,3 +90,19 @@ def signs(term: Term, cell: Cell) -> Any:
 
 def seems_nonnegative(term: Term, cell: Cell) -> bool:
     return bool((signs(term, cell) >= 0).all())
+
+
+@np.errstate(all="ignore")
+def places_to_cut(term: Term, name: str, cell: Cell) -> list[Fraction]:
+    """For a term in one variable: simple numbers at which it is 0, and where it turns monotone."""
+    summands = _summands(term, {name: np.resize(np.array(_SIMPLE, dtype=float), COUNT)})
+    vanishes = abs(summands.sum(axis=0)) <= 1e-14 * abs(summands).sum(axis=0)
+    places = [x for x, is_zero in zip(_SIMPLE, vanishes, strict=False) if is_zero]
+    x = samples(cell)[name]
+    slopes = signs(derivative(term, name), cell)
+    order = [i for i in np.argsort(x) if slopes[i]]
+    turns = np.flatnonzero(np.diff(slopes[order]))
+    if turns.size:
+        places.append(Fraction(f"{x[order[turns[-1] + 1]] * 1.1:.2g}"))
+        places.append(Fraction(f"{x[order[turns[0]]]:.3g}"))
+    return places

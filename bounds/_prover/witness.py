@@ -21,8 +21,9 @@ Points = dict[str, Any]
 
 _COUNT = 3000
 _ROUNDS = 6  # of moving the best points a little
-_TRIED = 6  # candidates of each kind in a round
-_NOISE = 1e-13
+_TRIED = 4  # candidates of each kind in the first round
+_NOISE = 1e-12
+_EXTREME = 60  # the sum of the sizes of a point's logarithms
 
 
 def refutes(question: Question, point: Point) -> bool:
@@ -58,7 +59,10 @@ def excess(question: Question, points: Points) -> Any:
     left = _values(question.left, points)
     right = _values(question.right, points)
     share = (left - right) / (abs(left) + abs(right))
-    share = np.where(np.isinf(left) | np.isinf(right), np.sign(left - right) * 2 * _NOISE, share)
+    # At extreme points, 0 and inf are mostly underflow and overflow.
+    degenerate = np.isinf(left) | np.isinf(right) | (left == 0) | (right == 0)
+    clear = np.where(_oddness(points) < _EXTREME, np.sign(left - right) * 1e-3, 0)
+    share = np.where(degenerate & ~np.isnan(left - right), clear, share)
     share = np.where(left == right, 0, share)
     for condition in (*question.conditions, *question.required):
         tick()
@@ -124,7 +128,9 @@ def _solved(question: Question, points: Points) -> Points:
         match condition:
             case ast.Compare(left, [ast.Eq()], [right]):
                 for target, source in ((left, right), (right, left)):
-                    if isinstance(target, ast.Name) and target.id in points.keys() - symbols([source]):
+                    if isinstance(target, ast.Name) and target.id in points.keys() - symbols(
+                        [source]
+                    ):
                         value = numeric.function(source)(points)
                         points[target.id] = np.broadcast_to(value, points[target.id].shape)
                         break
@@ -138,11 +144,12 @@ def candidates(question: Question) -> Iterator[Point]:
         return
     random = np.random.default_rng(0)
     points = draw(question, random, _COUNT)
-    for _ in range(_ROUNDS):
+    for round_ in range(_ROUNDS):
         share = np.nan_to_num(excess(question, points), nan=-2)
         failing = np.flatnonzero(share > _NOISE)
         plainest = failing[np.argsort(_oddness(points)[failing] - np.log(share[failing]) / 2)]
-        for i in [*plainest[:_TRIED], *random.permutation(failing)[:_TRIED]]:
+        tried = _TRIED if round_ == 0 else 1
+        for i in [*plainest[:tried], *random.permutation(failing)[:tried]]:
             yield {name: x[i] for name, x in points.items()}
         # Where the two sides are equal, there is nothing to climb.
         best = np.argsort(-np.where(abs(share) <= _NOISE, -1.5, share))[: _COUNT // 100]
