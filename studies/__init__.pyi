@@ -34,6 +34,7 @@ from ._certify.report.result import CertifyResult as CertifyResult
 from ._certify.run import certify as certify
 from ._certify.saved import load_model as load_model
 from ._check.result import CheckPoint as CheckPoint, CheckResult as CheckResult
+from ._check.rising import RisingInS as RisingInS
 from ._check.run import check as check
 from ._check.verdict import Property as Property
 from ._core.errors import InputError as InputError
@@ -64,6 +65,8 @@ from ._falsify.result import FalsifyResult as FalsifyResult
 from ._falsify.run import falsify as falsify
 from ._formula.result import Entry as Entry, FormulaResult as FormulaResult
 from ._formula.run import formula as formula
+from ._prove.result import ProveResult as ProveResult
+from ._prove.run import prove as prove
 from ._stability.comparison import (
     RiskBound as RiskBound,
     SingleTaskComparison as SingleTaskComparison,

@@ -8,38 +8,51 @@ from typing import Any
 
 import numpy as np
 
+from .._claims.variables import Variable
 from . import decide, witness
-from .clock import OutOfTime, time_limit
+from .clock import OutOfTime, tick, time_limit
 from .question import Piecewise, Question, compare, symbols
 from .terms import Unsupported
 
 Interval = tuple[float, float]
 
 _GRID = 1500
-_OTHERS = 40  # values of the variables that are left free
+_OTHERS = 40  # points for the variables that are left free
+_MODERATE = 1e3  # their values stay below this, so that float64 shows the difference
 _NOISE = 1e-14
-_MARGINS = (0, 1e-6, 1e-4, 1e-2)  # by how much an end is moved inwards, until a proof is found
+_CLEAR = 1e-6
+_FAR = 1e8  # a stretch that ends beyond this may only seem to, through rounding or overflow
 
 
 def where_less(question: Question, name: str, seconds: float) -> Iterator[Interval | None]:
-    """Each stretch on which left < right in float64: the part that is proved, or else None."""
+    """Each stretch on which left < right in float64: the part that is proved, or else None.
+
+    There is a None too if it depends on the free variables where left < right.
+    """
     variable = question.variables[name]
     # That both formulas apply must be proved too, as far as it depends on the variable.
     applying = [*question.conditions, *map(_applies, (question.left, question.right))]
     required = tuple(c for c in applying if c is not None and name in symbols([c]))
     assumed = tuple(c for c in question.conditions if c not in required)
     question = dataclasses.replace(question, conditions=assumed, required=required, strict=True)
-    for low, high in _stretches(question, name):
-        for margin in _MARGINS:
-            start = low if low == variable.low else _rounded(low, margin, variable.whole)
-            end = high if high == variable.high else _rounded(high, -margin, variable.whole)
-            if (start <= end if variable.whole else start < end) and _is_proved(
-                question, name, (start, end), seconds / len(_MARGINS)
-            ):
-                yield start, end
-                break
-        else:
-            yield None
+    scan = _Scan(question, name)
+    for stretch in scan.stretches():
+        attempts = dict.fromkeys(_attempts(variable, *stretch))
+        share = seconds / 3
+        yield next((each for each in attempts if _is_proved(question, name, each, share)), None)
+    if scan.depends_on_others():
+        yield None
+
+
+def _attempts(variable: Variable, low: float, high: float) -> Iterator[Interval]:
+    """Intervals to try for a stretch, from the widest to the narrowest."""
+    for margin in (0, 1e-6, 1e-4, 1e-2):
+        start = low if low == variable.low else _rounded(low, margin, 1, variable.whole)
+        end = high if high == variable.high else _rounded(high, margin, -1, variable.whole)
+        if start < end or (variable.whole and start == end):
+            if end > _FAR and margin == 0:
+                yield start, variable.high
+            yield start, end
 
 
 def _applies(formula: Piecewise) -> ast.expr | None:
@@ -47,9 +60,14 @@ def _applies(formula: Piecewise) -> ast.expr | None:
     return ast.BoolOp(ast.Or(), conditions) if len(conditions) == len(formula.cases) else None
 
 
-def _rounded(x: float, margin: float, whole: bool) -> float:
-    moved = x + margin * abs(x)
-    return float(round(moved)) if whole else float(f"{moved:.7g}")
+def _rounded(x: float, margin: float, inwards: int, whole: bool) -> float:
+    """An end, moved inwards by a share of itself. With no margin, a simple number near it."""
+    if whole:
+        return float(round(x + inwards * margin * abs(x)))
+    simple = float(f"{x:.3g}")
+    if margin == 0 and math.isclose(simple, x, rel_tol=1e-6):
+        return simple
+    return float(f"{x + inwards * max(margin, 1e-6) * abs(x):.7g}")
 
 
 def _is_proved(question: Question, name: str, interval: Interval, seconds: float) -> bool:
@@ -69,36 +87,58 @@ def _infinite(x: float) -> ast.expr:
     return ast.Name("inf") if x > 0 else ast.UnaryOp(ast.USub(), ast.Name("inf"))
 
 
-def _stretches(question: Question, name: str) -> Iterator[Interval]:
-    """A scan in float64, whose ends are then refined by bisection."""
-    variable = question.variables[name]
-    others = witness.draw(question, np.random.default_rng(0), _OTHERS)
-    others = {other: x[:, None] for other, x in others.items()}
+class _Scan:
+    """The comparison in float64 on a grid of one variable, at some values of the others."""
 
-    def is_less(x: Any) -> Any:
-        share = witness.excess(question, {**others, name: np.atleast_1d(x)[None, :]})
-        # Overflow at extreme values of the free variables makes the two sides look equal.
-        return (share < -_NOISE).any(axis=0) & ~(share > _NOISE).any(axis=0)
+    def __init__(self, question: Question, name: str) -> None:
+        self._question = question
+        self._name = name
+        self._variable = variable = question.variables[name]
+        drawn = witness.draw(question, np.random.default_rng(0), 10 * _OTHERS)
+        sizes = np.zeros(10 * _OTHERS)
+        for other in drawn.keys() - {name}:
+            size = np.abs(np.nan_to_num(drawn[other], posinf=0, neginf=0))
+            sizes += (size > _MODERATE) | ((size > 0) & (size < 1 / _MODERATE))
+        moderate = np.argsort(sizes, kind="stable")[:_OTHERS]
+        self._others = {other: x[moderate, None] for other, x in drawn.items()}
+        offsets = np.append(np.geomspace(1e-6, 1e6, _GRID), np.geomspace(1e6, 1e100, _GRID // 5))
+        grid = np.concatenate([variable.low + offsets, variable.high - offsets, offsets, -offsets])
+        grid = np.unique(np.round(grid) if variable.whole else grid)
+        self._grid = grid[np.isfinite(grid) & variable._admits(grid)]
 
-    offsets = np.concatenate([np.geomspace(1e-6, 1e6, _GRID), np.geomspace(1e6, 1e100, _GRID // 5)])
-    grid = np.concatenate([variable.low + offsets, variable.high - offsets, offsets, -offsets])
-    grid = np.unique(np.round(grid) if variable.whole else grid)
-    grid = grid[np.isfinite(grid) & variable._admits(grid)]
+    def _excess(self, x: Any) -> Any:
+        return witness.excess(self._question, {**self._others, self._name: np.atleast_2d(x)})
 
-    def edge(inside: float, outside: float) -> float:
+    def _is_less(self, x: Any) -> Any:
+        excess = self._excess(x)
+        return (excess < -_NOISE).any(axis=0) & ~(excess >= -_NOISE).any(axis=0)
+
+    def depends_on_others(self) -> bool:
+        excess = self._excess(self._grid[abs(self._grid) < _FAR])
+        return bool(((excess < -_CLEAR).any(axis=0) & (excess >= -_NOISE).any(axis=0)).any())
+
+    def stretches(self) -> Iterator[Interval]:
+        grid = self._grid
+        changes = np.flatnonzero(np.diff(np.concatenate([[False], self._is_less(grid), [False]])))
+        for first, after in changes.reshape(-1, 2):
+            low = self._variable.low
+            high = self._variable.high
+            if first > 0:
+                low = self._edge(grid[first], grid[first - 1])
+            if after < grid.size:
+                high = self._edge(grid[after - 1], grid[after])
+            yield float(low), float(high)
+
+    def _edge(self, inside: float, outside: float) -> float:
+        """The last value at which left < right, by bisection."""
         for _ in range(60):
+            tick()
             middle = (inside + outside) / 2
-            middle = round(middle) if variable.whole else middle
+            middle = float(round(middle)) if self._variable.whole else middle
             if middle in (inside, outside):
                 break
-            if is_less(float(middle))[0]:
+            if self._is_less(middle)[0]:
                 inside = middle
             else:
                 outside = middle
-        return float(inside)
-
-    changes = np.flatnonzero(np.diff(np.concatenate([[False], is_less(grid), [False]])))
-    for first, after in changes.reshape(-1, 2):
-        low = edge(grid[first], grid[first - 1]) if first else variable.low
-        high = edge(grid[after - 1], grid[after]) if after < grid.size else variable.high
-        yield float(low), float(high)
+        return inside

@@ -14,7 +14,7 @@ from .question import Point, Question, later
 from .terms import Unsupported
 
 _MOST_CUTS = 40
-_SEARCH_BOXES = 150
+_SEARCH_BOXES = {2: 150, rules.DEEPEST: 3000}  # by the depth at which no proof was found
 _STEPS = (1e-1, 1e-3, 1e-5, 1e-7, 1e-10, 1e-13)  # from a point with the wrong slope to a second
 
 
@@ -57,10 +57,8 @@ def monotone(trend: Trend, *, search: bool = True) -> None:
 
     try:
         _prove(lambda cuts: goals.by_derivative(trend, cuts), pairs, with_a_later_point)
-    except goals.NotSmooth:
-        at_most(pairs, search=False)
-    except _Stuck:
-        # The conditions that were set aside may be needed.
+    except (goals.NotSmooth, _Stuck):
+        # This slower route allows for jumps, and keeps the conditions that the first sets aside.
         at_most(pairs, search=False)
 
 
@@ -104,8 +102,8 @@ def _prove_goal(goal: Goal, question: Question, completed: Callable[[Point], lis
     for depth in range(rules.DEEPEST + 1):
         if rules.holds(goal.claim, goal.cell, depth) or rules.is_empty(goal.cell, depth):
             return
-        if depth == 2:  # Before the long search for a proof, see whether the claim is false.
-            suspects = list(_suspects(goal))
+        if depth in _SEARCH_BOXES:  # the claim may be false where the first search did not look
+            suspects = list(_suspects(goal, _SEARCH_BOXES[depth]))
             nearby = (near for point in suspects for near in _whole_points(question, point))
             _raise_if_any_refutes(question, itertools.chain(*map(completed, nearby)))
     cuts = {
@@ -123,7 +121,7 @@ def _is_fixed(goal: Goal, name: str) -> bool:
     return isinstance(value, Infinite) or not value.variables
 
 
-def _suspects(goal: Goal) -> Iterator[Point]:
+def _suspects(goal: Goal, boxes: int) -> Iterator[Point]:
     """Values of the variables at which the goal looks false, or at least hard."""
     samples = steering.samples(goal.cell)
     inside = np.flatnonzero(~np.isnan(sum(samples.values(), np.zeros(steering.COUNT))))
@@ -133,7 +131,8 @@ def _suspects(goal: Goal) -> Iterator[Point]:
     if not coordinates:
         some = {name: x[inside[0] if inside.size else 0] for name, x in samples.items()}
         related = goal.cell.about(goal.claim.term.variables)
-        coordinates = [some | (doubtful_point(goal.claim, related, _SEARCH_BOXES) or {})]
+        claim = goal.claim._replace(term=rules.forms_of(goal.claim.term)[0])
+        coordinates = [some | (doubtful_point(claim, related, boxes) or {})]
     for at in coordinates:
         yield {
             name: value * math.inf

@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from .._claims.variables import Variable
 from .._language.grammar import substitute
 from . import terms
 from .calculus import Infinite, Value, derivative
@@ -141,10 +142,11 @@ def by_derivative(trend: Trend, cuts: Cuts) -> Iterator[Goal]:
     at finitely many points. Whole numbers are taken piece by piece, with the steps between pieces.
     """
     name = trend.name
+    variable = trend.question.variables[name]
     kept = [
         condition
         for condition in trend.question.conditions
-        if not symbols([condition]) & trend.followers and _leaves_an_interval(condition, name)
+        if not symbols([condition]) & trend.followers and _leaves_an_interval(condition, variable)
     ]
     question = dataclasses.replace(trend.question, conditions=tuple(kept))
     for node in itertools.chain(*map(ast.walk, trend.formula.nodes)):
@@ -153,11 +155,10 @@ def by_derivative(trend: Trend, cuts: Cuts) -> Iterator[Goal]:
                 raise NotSmooth
     options = _pieces(question, cuts)
     own = options.pop(name)
-    whole = question.variables[name].whole
     for others in _choices(options):
-        for run in [[piece] for piece in own] if whole else [own]:
+        for run in [[piece] for piece in own] if variable.whole else [own]:
             yield from _along(trend, question, [_reader({**others, name: piece}) for piece in run])
-    if whole:
+    if variable.whole:
         for earlier, following in itertools.pairwise(own):
             yield from at_most(_step(trend, question, earlier.high, following.low), cuts)
 
@@ -215,25 +216,27 @@ def _step(trend: Trend, question: Question, earlier: float, following: float) ->
     return Question(low, high, tuple(conditions), variables)
 
 
-def _leaves_an_interval(condition: ast.expr, name: str) -> bool:
+def _leaves_an_interval(condition: ast.expr, variable: Variable) -> bool:
     """Whether the values of the variable that meet the condition plainly have no gap."""
-    if name not in symbols([condition]):
+    if variable.name not in symbols([condition]):
         return True
     match condition:
         case ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()], [right]):
-            return _one_is_monotone([left, right], name)
+            return _one_is_monotone([left, right], variable)
     return False
 
 
-def _one_is_monotone(operands: Sequence[ast.expr], name: str) -> bool:
+def _one_is_monotone(operands: Sequence[ast.expr], variable: Variable) -> bool:
     """Whether just one operand has the variable, and is plainly monotone in it."""
-    match [operand for operand in operands if name in symbols([operand])]:
-        case [ast.Name() | ast.Call(ast.Name("dual"), [ast.Name()])]:
+    match [operand for operand in operands if variable.name in symbols([operand])]:
+        case [ast.Name()]:
             return True
+        case [ast.Call(ast.Name("dual"), [ast.Name()])]:
+            return variable.low >= 1
         case [ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult(), right)]:
-            return _one_is_monotone([left, right], name)
+            return _one_is_monotone([left, right], variable)
         case [ast.BinOp(left, ast.Div(), right)]:
-            return name not in symbols([right]) and _one_is_monotone([left], name)
+            return variable.name not in symbols([right]) and _one_is_monotone([left], variable)
         case [ast.Call(ast.Name("log" | "log2" | "sqrt" | "exp" | "min" | "max"), arguments)]:
-            return _one_is_monotone(arguments, name)
+            return _one_is_monotone(arguments, variable)
     return False

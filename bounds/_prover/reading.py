@@ -38,7 +38,7 @@ class Reader:
     Attributes
     ----------
     denominators : dict
-        For each operation that divides, the sign of what it divides by.
+        For each operation that may divide, the sign of what it would divide by.
     """
 
     def __init__(self, point: Mapping[str, Value], cell: Cell) -> None:
@@ -151,7 +151,7 @@ class Reader:
                 self._refuse_negative_zero(right)
                 return self._product(self.value(left), self._inverse(self.value(right), node))
             case ast.BinOp(base, ast.Pow(), exponent):
-                if self.value(base) == ZERO:
+                if _is_negative_number(self.value(exponent)):
                     self._refuse_negative_zero(base)
                 return self._power(self.value(base), self.value(exponent), node)
             case ast.Call(ast.Name(name), arguments):
@@ -230,6 +230,7 @@ class Reader:
         if rational is not None and rational.denominator == 1 and isinstance(base, Term):
             return self._whole_power(base, int(rational), node)
         logarithm = self._log(base)
+        self.denominators[node, 0] = self.sign(base)
         if rational is not None and isinstance(base, Term) and isinstance(logarithm, Term):
             return terms.power(base, rational)
         return _exp(self._product(exponent, logarithm))
@@ -269,6 +270,10 @@ class Reader:
         if not limits <= self.cell.sides:
             raise Split(self.cell.where(*limits))
         return x - ONE + u
+
+
+def _is_negative_number(value: Value) -> bool:
+    return isinstance(value, Term) and (value.rational or 0) < 0
 
 
 def _rank(value: Value) -> int:

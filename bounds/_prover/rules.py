@@ -50,7 +50,7 @@ def is_empty(cell: Cell, depth: int) -> bool:
 
 
 @remembered
-def _forms(term: Term) -> list[Term]:
+def forms_of(term: Term) -> list[Term]:
     """Terms with the same sign, whose derivatives differ. Those with fewer variables come first."""
     plain = terms.factored(term).rest
     logarithm = signs.log_ratio(plain)
@@ -95,7 +95,7 @@ def _by_stirling(claim: Side, cell: Cell, depth: int) -> bool:
     For k > 0, with S = k log k - k + log(2 pi)/2,
     S - 1/(24 k) < log Gamma(k + 1/2) < S and log k < digamma(k + 1/2) < log k + 1/(24 k^2).
     """
-    for form in _forms(claim.term):
+    for form in forms_of(claim.term):
         special = [a for a in form.atoms if a.kind in ("log_gamma", "digamma") and a.variables]
         if not special:
             continue
@@ -128,7 +128,7 @@ def _by_monotonicity(claim: Side, cell: Cell, depth: int) -> bool:
     Without the guards that have a variable, the cell meets each line along it in a segment. For a
     strict claim the limit must be positive, or the term must fall strictly to an end outside.
     """
-    for form in _forms(claim.term):
+    for form in forms_of(claim.term):
         for name in sorted(form.variables):
             guards = frozenset(g for g in cell.guards if name not in g.term.variables)
             convex = Cell(cell.sides, guards)
@@ -208,12 +208,12 @@ def _by_cases(claim: Side, cell: Cell, depth: int) -> bool:
 
 def _cuts(term: Term, cell: Cell) -> Iterator[Term]:
     """Where a derivative is 0; and for one variable, the places that `steering` suggests."""
-    for form in _forms(term):
+    for form in forms_of(term):
         for name in sorted(form.variables):
             cut = signs.simplest(derivative(form, name))
             if cut.variables and linear(cut):
                 yield cut
-    simplest = _forms(term)[0]
+    simplest = forms_of(term)[0]
     if len(simplest.variables) == 1:
         (name,) = simplest.variables
         for place in steering.places_to_cut(simplest, name, cell):
@@ -222,7 +222,7 @@ def _cuts(term: Term, cell: Cell) -> Iterator[Term]:
 
 def _by_bisection(claim: Side, cell: Cell, depth: int) -> bool:
     """Enclosures on boxes that cover the cell."""
-    form = _forms(claim.term)[0]
+    form = forms_of(claim.term)[0]
     budget = _BOXES[depth]
     return budget > 0 and doubtful_point(Side(form, claim.strict), cell, budget) is None
 

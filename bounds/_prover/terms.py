@@ -15,7 +15,7 @@ from .clock import tick
 
 # Sizes beyond these would make a single step slow.
 _MOST_PARTS = 2000
-_MOST_BITS = 20_000
+_MOST_BITS = 12_000
 LARGEST_EXPANDED_POWER = 12
 _SMALL_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47)
 
@@ -25,6 +25,12 @@ Rational = Fraction | int
 
 class Unsupported(Exception):
     """The prover cannot take this step. The message says why."""
+
+
+def _small(value: Rational) -> Rational:
+    if max(value.numerator.bit_length(), value.denominator.bit_length()) > _MOST_BITS:
+        raise Unsupported("a number has too many digits")
+    return value
 
 
 class Atom(NamedTuple):
@@ -87,8 +93,7 @@ class Term:
 
     def times(self, factor: Rational) -> "Term":
         """The product with a rational number."""
-        if max(factor.numerator.bit_length(), factor.denominator.bit_length()) > _MOST_BITS:
-            raise Unsupported("a number has too many digits")
+        _small(factor)
         return Term({monomial: value * factor for monomial, value in self.parts.items()})
 
     @functools.cached_property
@@ -111,8 +116,9 @@ class Term:
     def __repr__(self) -> str:
         summands = []
         for monomial, value in self.parts.items():
-            factors = [f"{a.name or f'{a.kind}({a.argument})'}^{e}" for a, e in monomial]
-            summands.append("*".join([str(value), *sorted(factors)]))
+            tick()
+            factors = [f"{a.name or f'{a.kind}({a.argument})'}^{_small(e)}" for a, e in monomial]
+            summands.append("*".join([str(_small(value)), *sorted(factors)]))
         return " + ".join(sorted(summands)) or "0"
 
 
@@ -210,7 +216,7 @@ def factored(term: Term) -> Factored:
     denominator = 1
     for value in term.parts.values():
         tick()
-        denominator = math.lcm(denominator, value.denominator)
+        denominator = int(_small(math.lcm(denominator, value.denominator)))
     scale = Fraction(numerator, denominator)
     rest = Term({monomial: int(value / scale) for monomial, value in term.parts.items()})
     return Factored(scale, powers, rest)

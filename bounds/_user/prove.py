@@ -116,7 +116,8 @@ def where_less(
 
     The claim holds strictly between the ends, and for whole numbers at the ends too. Ends are good
     to about six digits. Nothing is claimed outside: a scan proposes the intervals, and can miss a
-    narrow one. It warns if it proposed one that it could not prove.
+    narrow one. It warns if it proposed one that it could not prove, or if the answer depends on
+    keywords that `at` leaves out.
 
     Parameters
     ----------
@@ -154,7 +155,7 @@ def where_less(
         found.append(None)
     if None in found:
         free = ", ".join(name for name in question.variables if name not in (over, *at))
-        advice = f"give values for {free} in at, or more seconds" if free else "allow more seconds"
+        advice = f"give values for {free} in at" if free else "allow more seconds"
         message = f"a < b may hold on more than these intervals of {over}; {advice}."
         warnings.warn(message, UnprovedWarning, stacklevel=2)
     return [interval for interval in found if interval is not None]
@@ -185,6 +186,8 @@ def _verdict(asked: Asked, attempt: Callable[[], None], seconds: float) -> Verdi
         return Verdict("refuted", reason, witness)
     except OutOfTime:
         return Verdict("undecided", f"The time limit of {seconds:g} seconds has passed.")
+    except RecursionError:
+        return Verdict("undecided", "It is undecided: the formulas nest too deeply.")
     except Unsupported as problem:
         return Verdict("undecided", f"It is undecided: {problem}.")
     return Verdict("proved", f"A computer-algebra proof shows it {asked.domain}.")

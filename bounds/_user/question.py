@@ -9,7 +9,7 @@ from decimal import Decimal
 from .._catalog import Bound, Claim, get
 from .._claims.case import Case
 from .._claims.settings import SETTINGS
-from .._claims.variables import Variable
+from .._claims.variables import Variable, defaults as default_values
 from .._language.errors import InputError
 from .._language.grammar import parse, substitute, tree
 from .._papers import PAPERS
@@ -91,10 +91,10 @@ def ask(
     held: list[str] = []
     for each in given:
         own_scope = each._scope if isinstance(each, Bound) else scope.values()
-        defaults = {v.name: getattr(v, "default", None) for v in own_scope if v.name not in free}
-        table = {a: tree(repr(x)) for a, x in defaults.items() if x is not None}
+        defaults = {a: x for a, x in default_values(own_scope).items() if a not in free}
+        table = {a: tree(repr(x)) for a, x in defaults.items()}
         held += [f"{a} = {defaults[a]:.12g}" for a in table]
-        table |= _CONJUGATES
+        table |= {star: substitute(node, table) for star, node in _CONJUGATES.items()}
         if isinstance(each, Bound):
             cases = [_inlined(case, table) for case in each.cases]
         else:
@@ -144,7 +144,8 @@ def _user_symbols(bounds: Iterable[Bound]) -> dict[str, ast.expr]:
         for name, text in bound._symbols if isinstance(bound, Defined) else ():
             if texts.setdefault(name, text) != text:
                 raise InputError(f"{name} is {texts[name]} in one theorem and {text} in the other")
-    return {name: tree(text) for name, text in texts.items()}
+    stars = {f"{a}_star": f"{b}_star" for a, b in texts.items() if f"{b}_star" in _CONJUGATES}
+    return {name: tree(text) for name, text in (texts | stars).items()}
 
 
 def _scope(bounds: Sequence[Bound], used: set[str]) -> dict[str, Variable]:

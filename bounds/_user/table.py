@@ -12,11 +12,24 @@ from .._export.escape import Plain
 from .._export.notation import renaming
 from .._language.errors import InputError, RangeError
 from .defined import Defined, with_our_keywords
+from .prove import prove_at_most
 
 _NONE = "n/a"
 _EXPONENTS = ("s", "r", "p", "q")
-_WIDTHS = {"Bound": 3, "Class": 1.7, "Assumptions": 2.3, "Rate": 3, "Status": 1.6, "Value": 1.4}
+_WIDTHS = {
+    "Bound": 3,
+    "Class": 1.7,
+    "Assumptions": 2.3,
+    "Rate": 3,
+    "Status": 1.6,
+    "Value": 1.4,
+    "At most": 3,
+}
 _ROWS_PER_BLOCK = 6  # a tabular cannot break across pages
+_DOMINANCE = (
+    "A formula is at most those listed with it wherever both apply, by a computer-algebra proof. "
+    "That says nothing of whether it is a true bound."
+)
 
 Prose = Callable[[str, Callable[[str], str]], str]
 
@@ -27,6 +40,7 @@ def table(
     rates_in: Sequence[str] = (),
     symbols: Mapping[str, str] | None = None,
     at: Mapping[str, float] | None = None,
+    dominance: bool = False,
     normalisation: str = "2/n",
     format: str = "latex",
 ) -> str:
@@ -42,6 +56,9 @@ def table(
         Your notation, as in `Bound.latex`.
     at : dict, optional
         Adds the value there, where the bound has one. Exponents given here hold for the rates too.
+    dominance : bool
+        Adds, for each bound, the others on the same quantity that `prove_at_most` proves it never
+        to exceed. That takes up to ten seconds for each pair.
     normalisation : str
         As in `Bound.normalised`.
     format : str
@@ -75,6 +92,10 @@ def table(
     notes: dict[str, int] = {}
     rows = [_row(bound, growing, symbols, point, prose, notes) for bound in given]
     remarks = [f"({number}) {sentence}" for sentence, number in notes.items()]
+    if dominance:
+        for bound, row in zip(given, rows, strict=True):
+            row["At most"] = prose(Plain(_dominated(bound, given)), str)
+        remarks.append(_DOMINANCE)
     if at:
         where = ", ".join(f"{name} = {float(value):g}" for name, value in at.items())
         remarks.append(prose(Plain(f"The values are at {where}."), str))
@@ -129,6 +150,18 @@ def _row(
         "Value": _value(bound, point) if point else "",
     }
     return {name: text for name, text in cells.items() if text or name == "Assumptions"}
+
+
+def _dominated(bound: Bound, listed: Sequence[Bound]) -> str:
+    """The sources of the rivals that the bound is proved never to exceed."""
+    rivals = [
+        other
+        for other in listed
+        if other is not bound and (other.quantity, other.model) == (bound.quantity, bound.model)
+    ]
+    return (
+        "; ".join(other.source for other in rivals if prove_at_most(bound, other)) or "none proved"
+    )
 
 
 def _status(bound: Bound, point: Mapping[str, Any]) -> str:

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from .._core.result import Result
+from .rising import RisingInS, sentences
 from .verdict import Property
 
 if TYPE_CHECKING:
@@ -54,6 +55,8 @@ class CheckResult(Result):
     notes : tuple of str
     embedding, bracket_failure
         As in `CurvePoint`. With landmarks, single draws are those of the approximate kernel.
+    rising_in_s : tuple of RisingInS
+        One for each upper bound, if the class is Li's.
     """
 
     study: ClassVar[str] = "check"
@@ -65,6 +68,7 @@ class CheckResult(Result):
     notes: tuple[str, ...]
     embedding: str | None = None
     bracket_failure: float = 0.0
+    rising_in_s: tuple[RisingInS, ...] = ()
 
     @property
     def holds(self) -> bool:
@@ -93,7 +97,7 @@ class CheckResult(Result):
             f"{self.options['draws']:,} shared draws. Bounds are set against confidence "
             f"limits: a failure by chance has probability at most {self.level:g}."
         )
-        return *failures, method, *self.notes
+        return *failures, method, *sentences(self.rising_in_s), *self.notes
 
     def __rich__(self) -> "RenderableType":
         from .._core.tables import terminal_table

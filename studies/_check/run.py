@@ -23,6 +23,7 @@ from .._data import Tasks
 from .drawn import LEVEL, SOLVER, DrawnEnds
 from .properties import classes_around, of_group_norms
 from .result import CheckPoint, CheckResult
+from .rising import RisingInS, rising_in_s
 
 _EXPONENTS = (1, 1.2, 1.5, 2, 3, 6, math.inf)
 _DRAWS_SHOWN = 20
@@ -109,12 +110,15 @@ def check(
         known = ErcBounds(data)
         drawn = DrawnEnds(simulation, batches, known, seed, workers.each)
         shown: Iterable[int] = range(len(classes))
+        rising: tuple[RisingInS, ...] = ()
         if values is None:
             properties = tuple(drawn.of_any_class(data.of))
         else:
             r = float(r if of is None else cast(GroupNorm, data.of).r)
             properties = tuple(of_group_norms(drawn, r))
             shown = [classes.index(GroupNorm(value, r)) for value in sorted({*values, math.inf})]
+            claims = dict.fromkeys(claim for i in shown for claim in drawn.bounds[i].values)
+            rising = tuple(rising_in_s(claims, T=len(data.sizes), M=len(data.kernels), r=r))
     exceeded = (
         f"This data exceeds {item.name.removeprefix('below_')} at {item.tightest}, "
         "where it is not proved."
@@ -140,4 +144,5 @@ def check(
         notes=(*known.notes(), *exceeded),
         embedding=name_of(data.embedding),
         bracket_failure=data.embedding.gap_failure,
+        rising_in_s=rising,
     )

@@ -22,7 +22,7 @@ _COMMANDS = {
     for path in Path(__file__).parents[1].glob("_*/*command.py")
 }
 # --help goes from formulas to models, and lists any other command after these.
-_FIRST = ("curve", "check", "formula", "audit", "falsify", "stability", "certify")
+_FIRST = ("curve", "check", "formula", "prove", "audit", "falsify", "stability", "certify")
 
 
 def _show_warning(message: Warning | str, *where: Any, **stream: Any) -> None:

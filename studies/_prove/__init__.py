@@ -1,0 +1,1 @@
+"""The study ``prove``: a computer-algebra proof about formulas."""

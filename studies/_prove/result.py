@@ -1,0 +1,58 @@
+"""What `studies.prove` returns."""
+
+import textwrap
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+from .._core.result import Result
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+    from rich.console import RenderableType
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProveResult(Result):
+    """What `studies.prove` returns.
+
+    Attributes
+    ----------
+    claim : str
+        What was asked.
+    status, reason, witness
+        As in `bounds.Verdict`.
+    """
+
+    study: ClassVar[str] = "prove"
+
+    claim: str
+    status: str
+    reason: str
+    witness: dict[str, float | tuple[float, float]] | None = None
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame([{"claim": self.claim, "status": self.status, "reason": self.reason}])
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """The verdict in words, as a proof has no data to draw."""
+        import matplotlib.pyplot as plt
+
+        lines = [line for text in self._sentences() for line in textwrap.wrap(text, 70)]
+        if ax is None:
+            _, ax = plt.subplots(figsize=(6.5, 0.4 + 0.2 * len(lines)), layout="constrained")
+        ax.set_axis_off()
+        ax.text(0, 0.5, "\n".join(lines), va="center", parse_math=False)
+        return ax
+
+    def _sentences(self) -> tuple[str, str]:
+        return f"{self.status.upper()}: {self.claim}", self.reason
+
+    def __rich__(self) -> "RenderableType":
+        from rich.text import Text
+
+        from .._core.terminal import visible
+
+        return Text("\n".join(map(visible, self._sentences())))
