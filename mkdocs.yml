@@ -60,6 +60,7 @@ nav:
   - Proofs:
       - proofs/repairs.md
       - proofs/theorem10.md
+      - proofs/prover.md
       - proofs/moments.md
       - proofs/classes.md
       - proofs/slices.md

@@ -144,7 +144,7 @@ def _normalised(side: Side) -> tuple[Term, Side]:
     """A side's direction, scaled so that parallel sides share it, and its constant."""
     form = linear(side.term)
     assert form is not None
-    scale = Fraction(1) / abs(form.slopes[min(form.slopes)]) if form.slopes else 1
+    scale = 1 / abs(Fraction(form.slopes[min(form.slopes)])) if form.slopes else 1
     direction = (side.term - form.constant).times(scale)
     return direction, Side(form.constant.times(scale), side.strict)
 

@@ -172,7 +172,7 @@ def _along(trend: Trend, question: Question, starts: Sequence[Reader]) -> Iterat
         if not reader.all_true(question.conditions):
             return None
         case = reader.case(trend.formula)
-        return case, case and reader.value(case)
+        return case, None if case is None else reader.value(case)
 
     try:
         cells = [(at, found) for start in starts for at, found in explore(start, read) if found]

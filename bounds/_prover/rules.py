@@ -4,6 +4,7 @@ Each rule returns True only if the claim holds at every point of the cell, given
 defined there. The docstring of a rule is its justification.
 """
 
+import functools
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -59,9 +60,12 @@ def forms_of(term: Term) -> list[Term]:
     return sorted(dict.fromkeys(forms), key=lambda form: len(form.variables))
 
 
+def _is_positive(cell: Cell, term: Term) -> bool:
+    return holds(Side(term, strict=True), cell, 1)
+
+
 def _is_defined(term: Term, cell: Cell) -> bool:
-    arguments = terms.positive_arguments(term)
-    return all(holds(Side(argument, strict=True), cell, 1) for argument in arguments)
+    return all(_is_positive(cell, argument) for argument in terms.positive_arguments(term))
 
 
 def _by_an_equation(claim: Side, cell: Cell, depth: int) -> bool:
@@ -150,7 +154,7 @@ def _falls_to_its_ends(claim: Side, cell: Cell, name: str, direction: int, depth
     must_fall_strictly = False
     for position, is_open, face in _faces(cell, name, direction):
         near_the_end = substitute(claim.term, name, position)
-        limit = limit_at_zero(near_the_end, name, lambda x, at=face: holds(Side(x, True), at, 1))
+        limit = limit_at_zero(near_the_end, name, functools.partial(_is_positive, face))
         if limit is Infinite.PLUS:
             continue
         if isinstance(limit, Infinite):

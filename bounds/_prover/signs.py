@@ -35,10 +35,10 @@ def without_logs(term: Term) -> Term:
         ((monomial, coefficient),) = summand.parts.items()
         if [(atom.kind, exponent) for atom, exponent in monomial] != [("log", 1)]:
             return term
-        sizes.append(abs(coefficient))
+        sizes.append(abs(Fraction(coefficient)))
     if not sizes:
         return term
-    return terms.factored(terms.exp(term.times(Fraction(1) / min(sizes))) - ONE).rest
+    return terms.factored(terms.exp(term.times(1 / min(sizes))) - ONE).rest
 
 
 def with_bare_log(term: Term) -> Term:
