@@ -17,6 +17,20 @@ def _symbols(ctx: click.Context, param: click.Parameter, text: str | None) -> di
     return symbols
 
 
+def _correction_is_no_looser(id: str | None, options: dict[str, Any], value: float | None) -> bool:
+    """Whether --corrected would work with these options, and give at most this value."""
+    import bounds
+
+    from .._core.errors import InputError
+    from .run import formula
+
+    try:
+        corrected = formula(id, **options | {"corrected": True}).value
+    except (bounds.InputError, InputError):  # there is none, or it needs further keywords
+        return False
+    return corrected is not None and value is not None and corrected <= value * (1 + 1e-12)
+
+
 @click.command("formula")
 @click.argument("id", required=False)
 @click.argument("more", nargs=-1, metavar="[ID]...")
@@ -90,7 +104,10 @@ def command(
         raise click.UsageError("name the statement to export; `mtlbounds formula` lists them")
     result = formula([str(id), *more] if more else id, **options)
     if (latex or bibtex) and result.status != "proved" and result.status_at == "proved":
-        advice = f"add --corrected to quote {result.claims[0].correction}, which is proved in full"
+        advice = "quote it with the range in which it is proved, which --env theorem states"
+        if _correction_is_no_looser(id, options, result.value):
+            correction = result.claims[0].correction
+            advice = f"add --corrected to quote {correction}, which is proved in full"
         message = f"{result.id} is proved at these values but {result.status} as a whole; {advice}."
         warnings.warn(message, bounds.UnprovedWarning, stacklevel=1)
     if as_json or not (latex or bibtex or result.table):

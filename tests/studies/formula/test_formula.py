@@ -186,6 +186,14 @@ def test_the_advice_works(wrong, advice, right):
     assert (result.exit_code, result.stderr) == (0, "")
 
 
+def test_a_looser_correction_is_not_advised_where_the_statement_is_proved():
+    line = "li2014.corollary1 --at T=8,N=9,M=1,R=1,s=1,r=2 --env theorem"
+    result = run(line)
+    assert "--corrected" not in result.stderr
+    assert "--env theorem states" in result.stderr
+    assert "Case 1 is proved if" in result.stdout
+
+
 def test_a_solution_for_the_gap_is_not_passed_off_as_one_for_the_risk():
     parts = {"stability": "mtlbounds.zhang_theorem5", "loss": "zhang2015.theorem6"}
     model = {"m": 4, "kappa": 1, "sigma": 1, "eta": 1, "alpha": 1, "beta": 2, "delta": 0.05}
