@@ -1,7 +1,9 @@
 """What the other packages of mtlbounds use of this one beyond its API. It is not public."""
 
+import math
 import operator
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any, Literal
 
 from ._catalog import Bound, Claim, catalog, get
@@ -85,6 +87,18 @@ def needed(bound: Bound) -> set[str]:
     """Our keywords that occur in a bound's formula or in its range."""
     cases = in_our_symbols(bound).cases
     return set().union(*(case._names(with_condition=True) for case in cases))
+
+
+def is_proved_below(bound: Bound, number: Fraction, point: Mapping[str, float]) -> bool:
+    """Whether the prover's ball arithmetic shows that the bound at this point is below `number`."""
+    from ._prover.intervals import precision
+    from ._prover.witness import refutes
+    from ._user.question import ask
+
+    digits = 10**12  # the grammar reads numbers of this size exactly
+    question = ask([f"{math.floor(number * digits)}/{digits}", bound], None).question
+    with precision():
+        return refutes(question, {name: float(point[name]) for name in question.variables})
 
 
 def rate_of(bound: Bound, name: str, fixed: Mapping[str, float]) -> tuple[str, str] | None:

@@ -33,6 +33,8 @@ class Replay:
         What the statement gives there, if it gives a number.
     reproduced : bool
         Whether both agree with the stored ones, and stand to each other as the example says.
+    arithmetic : {"exact", "ball", "float64"}
+        In which it was decided how they stand: rational numbers, rigorous enclosures, or floats.
     """
 
     example: str
@@ -42,6 +44,7 @@ class Replay:
     true_value: float | None
     printed_value: float | None
     reproduced: bool
+    arithmetic: str = "float64"
 
 
 def stored_examples() -> dict[str, StoredExample]:

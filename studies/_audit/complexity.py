@@ -166,7 +166,15 @@ def _algorithm1(claim: Any, case: StoredExample) -> Iterator[_Finding]:
 
 def replay(claim: Any, case: StoredExample, kind: str) -> Iterator[Replay]:
     """Recompute one example for one claim, by the function of this module that it names."""
-    for finding in globals()[f"_{case.get('check', 'bound')}"](claim, case):
+    check = case.get("check", "bound")
+    arithmetic, is_confirmed = "float64", True
+    if kind == "counterexample":
+        from .exact import PROOFS
+
+        if check in PROOFS:
+            arithmetic, proof = PROOFS[check]
+            is_confirmed = proof(claim, case)
+    for finding in globals()[f"_{check}"](claim, case):
         yield Replay(
             example=case["id"],
             kind=kind,
@@ -174,5 +182,6 @@ def replay(claim: Any, case: StoredExample, kind: str) -> Iterator[Replay]:
             quantity=finding.quantity,
             true_value=float(finding.true),
             printed_value=float(finding.printed),
-            reproduced=bool(finding.reproduced),
+            reproduced=bool(finding.reproduced and is_confirmed),
+            arithmetic=arithmetic,
         )

@@ -232,6 +232,9 @@ def _check_further(found: Findings, report: CertifyResult, derivation: Derivatio
     if derivation is None:
         if _stores_evidence(report):
             found.faults.append("its derivation is missing")
+        if found.claim == "per-task" and measured is not None:
+            fault = f"it is below the {measured:.6g} that was measured"
+            found.check("the measured risk", at_most(measured / scale, found.stated / scale), fault)
         found.as_stored.append("the bound itself, as versions up to 0.2 stored no evidence for it")
         return
     mean = None if measured is None else measured / scale

@@ -86,12 +86,13 @@ class AuditResult(Result):
 
         rows = []
         for claim in self.claims:
-            rows.append((claim.id, claim.status.upper(), "", "", ""))
+            rows.append((claim.id, claim.status.upper(), "", "", "", ""))
             for row in claim.examples:
                 values = cell(row.true_value), cell(row.printed_value)
                 verdict = "yes" if row.reproduced else "NO"
                 word = "misuse" if row.kind == "misuse" else "change"
                 quantity = row.quantity.replace("change", word)
-                rows.append((f"  {row.example}", quantity, *values, verdict))
-        columns = ["claim\n  example", "status\nquantity", "true", "printed", "repro-\nduced"]
+                rows.append((f"  {row.example}", quantity, *values, row.arithmetic, verdict))
+        columns = ["claim\n  example", "status\nquantity", "true", "printed"]
+        columns += ["arith-\nmetic", "repro-\nduced"]
         return terminal_table(pd.DataFrame(rows, columns=columns), notes=self._notes())

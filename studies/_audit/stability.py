@@ -20,6 +20,7 @@ from .cases import Replay, StoredExample, agrees
 _TOLERANCE = 1e-5  # the error allowed to a converged fit whose gap certifies none
 _SUM_ROUNDING = 1e-12  # covers the rounding of a sum of a few losses near 1
 _WIDEST_ERROR = 1e-3  # a vaguer fit confirms nothing
+_SOLVED = ("squared_trace", "hinge")  # the model and the loss that `exact_fits` solves
 _STORED_AS = {"keep": "keep_n0", "refit": "refit"}
 
 
@@ -92,8 +93,11 @@ class StoredStabilityCase:
         signs = np.array(list(itertools.product([-1, 1], repeat=self.tasks)))
         return {"Q": ((signs @ self.curvature) * signs).sum(axis=1).max()}
 
+    def _formula(self, claim: Any) -> Any:
+        return bounds.get(self.case["formula"]) if "formula" in self.case else claim
+
     def _printed(self, claim: Any, kind: str) -> float | None:
-        claim = bounds.get(self.case["formula"]) if "formula" in self.case else claim
+        claim = self._formula(claim)
         if not isinstance(claim, bounds.Bound):
             return None
         mistaken = self._mistaken_constant() if kind == "misuse" else {}
@@ -117,6 +121,13 @@ class StoredStabilityCase:
                 exceeds = change - error > printed
                 must = kind != "sharpness" or stored["exceeds_claimed"]
                 as_said = agrees(printed, expected["claimed_bound"]) and exceeds == must
+            arithmetic = "float64"
+            if kind == "counterexample" and (self.case["model"], self.case["loss"]) == _SOLVED:
+                from .exact_fits import breaks
+
+                arithmetic = "exact"
+                divisor = self.n0 if convention == "keep" else self.n0 - 1
+                as_said = as_said and breaks(self._formula(claim), self.case, divisor)
             yield Replay(
                 example=self.case["id"],
                 kind=kind,
@@ -125,4 +136,5 @@ class StoredStabilityCase:
                 true_value=change,
                 printed_value=printed,
                 reproduced=bool(same and as_said and error <= _WIDEST_ERROR),
+                arithmetic=arithmetic,
             )

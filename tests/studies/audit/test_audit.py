@@ -123,3 +123,9 @@ def test_the_exit_status_tells_a_failure_from_bad_input(run, monkeypatch):
     assert outcome.exit_code == 1
     assert "NOT REPRODUCED: thm10" in outcome.stdout
     assert run("audit", "theorem10").exit_code == run("audit", "li2014.theorem8").exit_code == 2
+
+
+def test_only_the_memoriser_is_a_counterexample_in_floats(audited):
+    rows = [row for claim in audited.values() for row in claim.examples]
+    in_floats = {r.example for r in rows if (r.kind, r.arithmetic) == ("counterexample", "float64")}
+    assert in_floats == {"thm2_thm7"}
