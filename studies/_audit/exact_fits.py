@@ -29,9 +29,9 @@ def _linear_minimiser(V: Any, alpha: Any, beta: Any) -> Any:
         return sympy.diag(*factors) * V if lengths.count(max(lengths)) == 1 else None
     values = [sympy.sqrt(length) for length in lengths]
     shrinkage = alpha * sum(values) / (beta + V.rows * alpha)
-    factors = [(1 - shrinkage / value) / beta for value in values]
-    is_valid = all(factor.is_Rational and factor >= 0 for factor in factors)
-    return sympy.diag(*factors) * V if is_valid else None
+    kept = [(1 - shrinkage / value) / beta for value in values]
+    is_valid = all(part.is_Rational and part >= 0 for part in kept)
+    return sympy.diag(*kept) * V if is_valid else None
 
 
 def _signed(point: dict[str, Any]) -> Any:

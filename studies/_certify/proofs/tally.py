@@ -26,7 +26,7 @@ def tally_of(units: Units) -> Tally:
     for stratum in units.strata:
         values, weights = loss_masses(stratum)
         losses, which = np.unique(values[weights > 0], return_inverse=True)
-        masses = np.bincount(which, weights[weights > 0], minlength=len(losses))
+        masses = np.bincount(which, weights[weights > 0], minlength=len(losses)).astype(float)
         # Where losses repeat, as a classifier's do, they form a histogram already.
         repeats = len(losses) <= min(_MOST_UNBINNED, stratum.size / _LEAST_IN_A_BIN)
         if not (repeats or np.isin(losses, (0, 0.5, 1)).all()):
