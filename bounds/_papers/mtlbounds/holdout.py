@@ -30,7 +30,7 @@ _MEAN = (
 _ERRORS = "The losses are independent, and 0 or 1."
 _BOUNDED = "The losses are independent, and lie in $[0, 1]$."
 _ROOT = proved("u", "log_E >= log(G/delta)"), proved("1", "log_E < log(G/delta)")
-_EQUAL_PART = "(1 - eps)*min(1, max(beta_inv((1 - eps)*delta/G, k + 1, m - k), (k + 1)/m))"
+_EQUAL_PART = (("b", "min(1, max(beta_inv((1 - eps)*delta/G, k + 1, m - k), (k + 1)/m))"),)
 _ANY_U = "$u$ may depend on the losses; the best is the least that meets the condition."
 
 
@@ -72,8 +72,8 @@ CLAIMS = (
         "binomial and bet",
         "Error on nearly equal strata, by the binomial tail and a bet on the rest",
         (
-            proved(f"{_EQUAL_PART} + eps*u", "k <= m and log_E >= log(G/(eps*delta))"),
-            proved(f"{_EQUAL_PART} + eps", "k <= m and log_E < log(G/(eps*delta))"),
+            proved("(1 - eps)*b + eps*u", "k <= m and log_E >= log(G/(eps*delta))", _EQUAL_PART),
+            proved("(1 - eps)*b + eps", "k <= m and log_E < log(G/(eps*delta))", _EQUAL_PART),
         ),
         _ERRORS,
         r"$k$ of the $m$ losses are 1, and $\varepsilon = 1 - m \min_i v_i$.",
