@@ -54,6 +54,16 @@ class RefitForecast:
             scores += task_products(self.gradients, self.starts, others)
         return scores - np.repeat(scores[rows], sizes)
 
+    def strongest_rows(self, count: int) -> list[list[int]]:
+        """Each task's rows that move its own weights most, the strongest first."""
+        if isinstance(self.own, SparseGradients):
+            no_move = np.zeros_like(self.own[self.starts[:-1]])
+            reaches = self.own.reaches(self.ball, no_move)
+        else:
+            reaches = self.ball.reach(self.own)
+        by_task = np.split(reaches, self.starts[1:-1])
+        return [np.argsort(-part, kind="stable")[:count].tolist() for part in by_task]
+
     def best_rows(self, gains: Array) -> Removal:
         """Each task's row with the largest gain."""
         return tuple(int(part.argmax()) for part in np.split(gains, self.starts[1:-1]))

@@ -20,6 +20,7 @@ from .upper_end import UpperEnd
 _CHEAP_REMOVALS, _CHEAP_ENTRIES = 2000, 10_000
 _MOST_REMOVALS = 100_000
 _SWAPS = 30
+_STRONGEST = 3  # so many rows of each task are tried whatever the forecasts say of them
 _LEAST_GAIN = 1e-9  # a smaller relative gain may be the solver's noise, and is not followed
 _CLOSED = 0.995  # of the upper end: no other removal can add much
 _PROGRESS = 1.001  # a climb that gains less than this factor has found nothing new
@@ -91,6 +92,10 @@ class _Refits:
         return sorted(found, key=lambda trial: -trial.value)
 
 
+def _swapped(removed: Removal, task: int, row: int) -> Removal:
+    return (*removed[:task], row, *removed[task + 1 :])
+
+
 def _swaps(trials: _Refits, models: list[RefitForecast], current: Refit) -> list[Removal]:
     """The best forecast changes of all tasks at once, and of one task."""
     starts, move = models[0].starts, trials.shared[0].full.W - current.W
@@ -105,9 +110,7 @@ def _swaps(trials: _Refits, models: list[RefitForecast], current: Refit) -> list
             ranked += [(rank, -part[j], task, j) for rank, j in enumerate(rows)]
         singles.append([(task, j) for *_, task, j in sorted(ranked)[:_SWAPS]])
     changes = list(dict.fromkeys(itertools.chain(*zip(*singles, strict=True))))[:_SWAPS]
-    return joint + [
-        (*current.removed[:task], j, *current.removed[task + 1 :]) for task, j in changes
-    ]
+    return joint + [_swapped(current.removed, task, j) for task, j in changes]
 
 
 def _climb(trials: _Refits, models: list[RefitForecast], current: Refit) -> None:
@@ -121,6 +124,22 @@ def _climb(trials: _Refits, models: list[RefitForecast], current: Refit) -> None
         for trial in reversed(better):
             merged = np.where(trial.removed != before, trial.removed, merged)
         current = trials.run([better[0].removed, tuple(merged.tolist())])[0]
+
+
+def _try_strongest_rows(trials: _Refits, models: list[RefitForecast]) -> None:
+    """Swap them into the best removal, and climb on if that helps.
+
+    The forecasts are linear, so they are at their worst for the rows that move the weights most.
+    """
+    best = max(trials.done.values(), key=lambda trial: trial.value)
+    strongest = models[0].strongest_rows(_STRONGEST)
+    ranked = sorted(
+        (rank, task, j) for task, rows in enumerate(strongest) for rank, j in enumerate(rows)
+    )
+    swaps = [_swapped(best.removed, task, j) for _, task, j in ranked[:_SWAPS]]
+    found = trials.run([best.removed, *swaps])[0]
+    if found.value > best.value * (1 + _LEAST_GAIN):
+        _climb(trials, models, found)
 
 
 def _explore(trials: _Refits, K: Array | None, upper: UpperEnd | None, seed: int) -> None:
@@ -145,6 +164,7 @@ def _explore(trials: _Refits, K: Array | None, upper: UpperEnd | None, seed: int
     while seeds and len(trials.done) < last and trials.largest() < enough:
         start, before = seeds[0], trials.largest()
         _climb(trials, models, start)
+        _try_strongest_rows(trials, models)
         if trials.largest() > _PROGRESS * before:
             last = min(trials.budget, len(trials.done) + patience)
         # One swap from a start has been looked at already.

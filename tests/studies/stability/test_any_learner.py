@@ -19,7 +19,13 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 
 import studies
-from mtl_models import LinearMultiTaskClassifier, MeanRegularised, MultiTaskSVC, TraceNorm
+from mtl_models import (
+    LinearMultiTaskClassifier,
+    MeanRegularised,
+    MultiTaskSVC,
+    SquaredTraceNorm,
+    TraceNorm,
+)
 from studies import Tasks
 from studies._stability.command import command
 
@@ -156,6 +162,17 @@ def test_the_search_comes_close_to_that_of_the_linear_models(penalty):
     ours = measure(model, tasks, convention="refit", refits=80)
     hidden = measure(make_pipeline(model), tasks, refits=80)
     assert 0.85 * ours.measured <= hidden.measured <= ours.upper_at_sample
+
+
+def test_the_linear_search_finds_a_strong_row_that_its_forecasts_rank_low():
+    rng = np.random.default_rng(1)
+    weights = rng.normal(size=5) + 0.5 * rng.normal(size=(4, 5))
+    ids = np.repeat(np.arange(4), 60)
+    X = rng.normal(size=(240, 5)) / np.sqrt(5)
+    y = np.sign(np.sum(X * weights[ids], axis=1) + 0.5 * rng.normal(size=240))
+    model = LinearMultiTaskClassifier(SquaredTraceNorm(alpha=0.1, beta=0.1))
+    ours = measure(model, Tasks(X, y, ids), convention="refit", refits=200, seed=1)
+    assert ours.measured > 1.53  # what the search for any learner finds; the forecasts give 1.27
 
 
 @pytest.mark.parametrize("seed", range(4))
