@@ -54,7 +54,7 @@ class Estimate:
     units : int
         Independent units among them: the draws themselves, or Walsh blocks.
     certified : bool
-        False where each supremum is a solver's answer. `upper` is then not certified, and there is
+        False where a supremum may be a solver's answer. `upper` is then not certified, and there is
         no confidence limit.
     """
 
@@ -79,8 +79,9 @@ class Estimate:
         delta = check_probability("delta", delta)
         if not self.certified:
             raise InputError(
-                "each supremum is a solver's answer and is not certified, so a confidence limit "
-                "cannot rest on it: use interval(), which is approximate"
+                "the supremum is not certified, so a confidence limit cannot rest on it: use "
+                "interval(), which is approximate. A class whose dual_norm is a closed form, "
+                "without a solver, may set certified = True"
             )
         if self._unit_ceiling == math.inf:
             raise InputError("a confidence limit needs a bound on the supremum: pass `ceiling`")

@@ -22,10 +22,11 @@ _SOLVER_SLACK = 1e-2
 class Ball(MatrixClass):
     """A class of your own: subclass this, and write `dual_norm`.
 
-    The estimate, its confidence limit, the enumeration and two crude bounds follow. Set
-    ``needs = "cross"`` in the subclass if the norm does not change when the features are rotated;
-    it then takes a kernel. If a solver computes it, set ``certified = False``, which leaves the
-    estimate and the enumeration; `check` does so when it sees the solver's error.
+    The estimate and the enumeration follow. If `dual_norm` is a closed form, exact up to rounding,
+    set ``certified = True`` in the subclass to get the confidence limit and two crude bounds too.
+    That is your word, since no trial can tell an iteration that stops early from the supremum of a
+    slightly smaller set. Set ``needs = "cross"`` if the norm does not change when the features are
+    rotated; it then takes a kernel.
 
     Examples
     --------
@@ -40,6 +41,7 @@ class Ball(MatrixClass):
     needs: Needs = "features"
     floor_claim = "mtlbounds.class_any_lower"
     thread_safe = False
+    certified = False
 
     @abstractmethod
     def dual_norm(self, G: Array) -> float:

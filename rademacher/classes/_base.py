@@ -89,8 +89,9 @@ class HypothesisClass(ABC):
         """Refuse `what`, such as "a refutation", if it would rest on a solver's tolerance."""
         if not self.certified:
             raise InputError(
-                f"the supremum of {self} is a solver's answer and is not certified, so {what} "
-                "cannot rest on it. Estimate the ERC with erc, or write dual_norm in closed form"
+                f"the supremum of {self} is not certified, so {what} cannot rest on it. Estimate "
+                "the ERC with erc, or write dual_norm in closed form, without a solver, and set "
+                "certified = True in its class"
             )
 
     @classmethod

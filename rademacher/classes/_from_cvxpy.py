@@ -35,8 +35,6 @@ class FromCvxpy(Ball):
     (4.0, False)
     """
 
-    certified = False
-
     def __init__(self, constraints: Callable[[Any], Iterable[Any]]) -> None:
         if not callable(constraints):
             raise InputError(

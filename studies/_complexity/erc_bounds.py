@@ -56,7 +56,7 @@ class ErcBounds:
         data = self._data
         if not data.of.certified:
             return (
-                f"Each supremum of {data.of} is a solver's answer, so the upper end is not "
+                f"Each supremum of {data.of} may have a solver's error, so the upper end is not "
                 "certified, and there is no confidence limit and no proved upper bound.",
             )
         if not isinstance(data.of, GroupNorm):

@@ -17,6 +17,8 @@ class Box(classes.Ball):
 
     low: float
 
+    certified = True
+
     def dual_norm(self, G: Array) -> float:
         return float(np.maximum(G, self.low * G).sum())
 

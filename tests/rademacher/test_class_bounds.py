@@ -62,6 +62,8 @@ KNOWN = {
 class Positive(classes.Ball):
     """Weights in [0, 1]: a set that is not symmetric."""
 
+    certified = True
+
     def dual_norm(self, G):
         return np.maximum(G, 0).sum()
 

@@ -19,9 +19,22 @@ TRACE = FromCvxpy(lambda W: [cp.normNuc(W) <= 1])
 class Solved(Ball):
     """The trace-norm ball as a user writes it. CVXPY chooses SCS."""
 
+    certified = True  # wrongly
+
     def dual_norm(self, G):
         W = cp.Variable(G.shape)
         return cp.Problem(cp.Maximize(cp.sum(cp.multiply(G, W))), [cp.normNuc(W) <= 1]).solve()
+
+
+class PowerMethod(Ball):
+    """The trace-norm ball by an iteration that stops early. It passes the trials."""
+
+    def dual_norm(self, G):
+        direction = G[np.abs(G).sum(axis=1).argmax()]
+        for _ in range(3):
+            direction = G.T @ (G @ direction)
+            direction /= np.linalg.norm(direction) or 1
+        return np.linalg.norm(G @ direction)
 
 
 @pytest.mark.parametrize("scale", [1, 1e-8, 1e8])
@@ -50,7 +63,14 @@ def test_a_ball_written_with_cvxpy_is_taken_but_not_certified():
     assert not found.certified
 
 
-@pytest.mark.parametrize("of", [TRACE, Sum(TRACE, L1())], ids=str)
+def test_an_iteration_that_passes_the_trials_is_not_certified():
+    data = Features(list(np.random.default_rng(0).normal(size=(3, 2, 4))))
+    found, exact = (rademacher.exact_erc(data, of=of) for of in (PowerMethod(), Schatten(1)))
+    assert found.value < 0.999 * exact.value <= found.upper
+    assert not found.certified
+
+
+@pytest.mark.parametrize("of", [TRACE, Sum(TRACE, L1()), PowerMethod()], ids=str)
 def test_no_certificate_or_refutation_rests_on_the_solver(of):
     data, tasks = Features(list(ROWS)), studies.Tasks(np.vstack(ROWS), [1, -1] * 2, [0, 0, 1, 1])
     estimate = rademacher.erc(data, of=of, sampler="iid", draws=8)

@@ -32,6 +32,7 @@ class Entrywise(classes.Ball):
     p: float = 1.5
 
     exponent = "p"
+    certified = True
 
     def dual_norm(self, G):
         return lp.dual_norm(G.ravel(), s=self.p)

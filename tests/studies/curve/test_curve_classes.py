@@ -23,6 +23,8 @@ DATA = Features(np.split(ROWS, 3))
 
 
 class Box(classes.Ball):
+    certified = True
+
     def dual_norm(self, G):
         return abs(G).sum()
 

@@ -18,6 +18,8 @@ FROBENIUS = "2*sqrt(R/(N*T))"  # true of every class within the Frobenius ball
 
 
 class Box(classes.Ball):
+    certified = True
+
     def dual_norm(self, G):
         return abs(G).sum()
 
