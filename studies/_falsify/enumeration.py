@@ -161,6 +161,7 @@ class ErcSearch(Search[ErcTrial[InstanceT]]):
         self.rng = np.random.default_rng(seed)
         self.tried = dict.fromkeys(_SPENT_AFTER, 0)
         self._seen: set[tuple[object, ...]] = set()
+        self._worst_ratio = 0.0
         self._closest_in_region: dict[tuple[object, ...], ErcTrial[InstanceT]] = {}
 
     @abstractmethod
@@ -169,6 +170,10 @@ class ErcSearch(Search[ErcTrial[InstanceT]]):
 
     def _check_counterexample(self, instance: InstanceT) -> None:
         """Raise if the claim's value on this instance cannot be trusted."""
+
+    @abstractmethod
+    def _is_reliable(self, instance: InstanceT, claimed: float) -> bool:
+        """Whether the claim's value and the condition owe nothing to float64's rounding."""
 
     @abstractmethod
     def _structured(self) -> Iterator[InstanceT]:
@@ -229,7 +234,7 @@ class ErcSearch(Search[ErcTrial[InstanceT]]):
                 return
 
     def _try(self, instance: InstanceT) -> ErcTrial[InstanceT] | None:
-        """None for an instance that was tried before or lies outside the domain."""
+        """None for an instance that was tried before, lies outside the domain or is unreliable."""
         if instance.key in self._seen:
             return None
         claimed = self._claimed(instance)
@@ -239,6 +244,10 @@ class ErcSearch(Search[ErcTrial[InstanceT]]):
         trial = ErcTrial(instance, instance.erc(), claimed, self.stated.is_lower_bound)
         if trial.refutes:
             self._check_counterexample(instance)
+        if trial.refutes or trial.proved_ratio > self._worst_ratio:
+            if not self._is_reliable(instance, claimed):
+                return None
+            self._worst_ratio = max(self._worst_ratio, trial.proved_ratio)
         rival = self._closest_in_region.get(trial.region)
         if rival is None or trial.ratio > rival.ratio:
             self._closest_in_region[trial.region] = trial

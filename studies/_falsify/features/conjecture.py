@@ -14,6 +14,7 @@ from rademacher.internal import HypothesisClass
 from ..._complexity.kernel_data import GivenClass, given_class
 from ..._complexity.quantities import QUANTITIES, data_quantities, quantity_of
 from ..._core.errors import InputError
+from .. import precise
 from ..claims import StatedClaim, UserFunction, Vocabulary
 from ..computed import Computed, examples
 from ..enumeration import EXPONENTS, names_radius
@@ -59,15 +60,19 @@ def _keywords(bound: bounds.Bound, instance: FeatureInstance) -> dict[str, float
     return {name: point[name] for name in keywords(bound) if name in point}
 
 
+def _point(bound: bounds.Bound, instance: FeatureInstance) -> dict[str, float] | None:
+    """The keywords with the quantities of the data; None if the data do not have them."""
+    point = _keywords(bound, instance)
+    if not _reads_rows(bound):
+        return point
+    quantities = data_quantities(instance.data, bound, point)
+    return None if quantities is None else point | quantities
+
+
 def _evaluate(bound: bounds.Bound, instance: FeatureInstance) -> float:
     """NaN where the bound does not apply."""
-    point = _keywords(bound, instance)
-    if _reads_rows(bound):
-        quantities = data_quantities(instance.data, bound, point)
-        if quantities is None:
-            return math.nan
-        point |= quantities
-    if not bound.applies(**point):
+    point = _point(bound, instance)
+    if point is None or not bound.applies(**point):
         return math.nan
     return bound.evaluate(**point)
 
@@ -155,6 +160,14 @@ class FeatureConjecture:
             features = list(instance.features.copy())
             return self.claim(**self._arguments(instance), features=features, of=instance.of)
         return _evaluate(self.claim, instance)
+
+    def is_reliable(self, instance: FeatureInstance, claimed: float) -> bool:
+        """Whether the condition surely holds here, and the claim is surely no larger."""
+        return all(
+            precise.is_at_most(part, _point(part, instance) or {}, value)
+            for part, value in ((self.where, 1), (self.claim, claimed))
+            if isinstance(part, bounds.Bound)
+        )
 
     def _condition_holds(self, instance: FeatureInstance) -> bool:
         if self.where is None:

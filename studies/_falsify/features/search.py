@@ -71,6 +71,9 @@ class FeatureSearch(ErcSearch[FeatureInstance]):
     def _claimed(self, instance: FeatureInstance) -> float:
         return self.conjecture.claimed(instance)
 
+    def _is_reliable(self, instance: FeatureInstance, claimed: float) -> bool:
+        return self.conjecture.is_reliable(instance, claimed)
+
     def _structured(self) -> Iterator[FeatureInstance]:
         for start in self.starts:
             for rows in extreme_rows(*start.features.shape):

@@ -15,6 +15,7 @@ from rademacher.internal import GramEmbedding
 from ..._complexity.kernel_data import given_class
 from ..._complexity.quantities import data_quantities
 from ..._core.errors import InputError
+from .. import precise
 from ..claims import ACROSS_TASKS, StatedClaim, UserFunction, Vocabulary, overflow_error
 from ..computed import Computed
 from ..enumeration import names_radius
@@ -170,6 +171,15 @@ class GramConjecture:
                 continue  # a Bound checks itself
             if overflowed:
                 raise overflow_error(part.text, instance.point)
+
+    def is_reliable(self, instance: GramInstance, claimed: float) -> bool:
+        """Whether the condition surely holds here, and the claim is surely no larger."""
+        point = dict(instance.point)
+        if self.reads_grams and isinstance(self.as_stated, bounds.Bound):
+            data = GramEmbedding(list(instance.grams))
+            point |= data_quantities(data, self.as_stated, point) or {}
+        is_inside = precise.holds(self.where, point)
+        return is_inside and precise.is_at_most(self.as_stated, point, claimed)
 
     def screen(self, instances: list[GramInstance]) -> Array:
         """`claimed` for many admitted instances; formulas take them all at once.

@@ -45,6 +45,9 @@ class GramSearch(ErcSearch[GramInstance]):
     def _check_counterexample(self, instance: GramInstance) -> None:
         self.conjecture.refuse_overflow(instance)
 
+    def _is_reliable(self, instance: GramInstance, claimed: float) -> bool:
+        return self.conjecture.is_reliable(instance, claimed)
+
     def _structured(self) -> Iterator[GramInstance]:
         for start in self.starts:
             T, M, N, _ = start.grams.shape

@@ -14,12 +14,12 @@ from rademacher.internal import Array, HypothesisClass
 
 from ..._complexity.sweep import exponent_of
 from ..._core.errors import InputError
+from .. import precise
 from ..claims import StatedClaim, UserFunction
 from ..computed import Computed
 from ..features.conjecture import FeatureConjecture
 from ..grams.conjecture import GramConjecture
 from ..grams.domain import landmarks
-from . import precise
 from .families import ON_FEATURES, ON_GRAMS, Family, Grid
 
 # Each symbol's values, the plainest first.
@@ -101,7 +101,20 @@ class LargeConjecture:
         if isinstance(self.claim, UserFunction):
             return not self.claim.overflows(with_whole_sizes(point))
         symbols = _with_aliases({**point, **family.quantities(point)})
-        return precise.confirms(self.claim, symbols, claimed)
+        return precise.is_at_most(self.claim, symbols, claimed)
+
+    def surely_admits(self, family: Family, point: Grid) -> bool:
+        """Whether the condition holds here without the help of overflow or of rounding."""
+        if isinstance(self.where, UserFunction):
+            return not self.where.overflows(with_whole_sizes(point))
+        return precise.holds(self.where, _with_aliases({**point, **family.quantities(point)}))
+
+    def symbols_of_condition(self) -> set[str]:
+        """Those on which the condition can depend."""
+        if not isinstance(self.where, bounds.Bound):
+            return set(self.where.symbols)
+        named = {"p" if name in ("q", "s") else name for name in needed(self.where)}
+        return named if named <= set(self.symbols) else set(self.symbols)
 
     def _evaluate(self, part: Any, grid: Grid) -> Array:
         if isinstance(part, bounds.Bound):

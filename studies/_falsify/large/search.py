@@ -83,7 +83,7 @@ def _result(
     if points < points_in_domain:
         limits = (
             f"{points_in_domain - points:,} points of the grid were left out, as overflow or "
-            "rounding spoils the claim's value there.",
+            "rounding spoils the claim or its condition there.",
         )
     coverage = LargeCoverage(
         points=points,

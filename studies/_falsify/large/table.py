@@ -116,10 +116,15 @@ class RatioTable:
         )
 
     def _entry(self, index: Index) -> Entry | None:
-        """None if the claim's value there is unreliable. That value then leaves the table."""
+        """None if the condition or the claim's value is unreliable. It then leaves the table."""
         family = self.families[index[0]]
-        places = zip(self.axes.items(), index[1:], strict=True)
-        point = {name: float(values[place]) for (name, values), place in places}
+        places = dict(zip(self.axes, index[1:], strict=True))
+        point = {name: float(self.axes[name][place]) for name, place in places.items()}
+        if not self.conjecture.surely_admits(family, point):
+            named = self.conjecture.symbols_of_condition()
+            alike = [place if name in named else slice(None) for name, place in places.items()]
+            self.ratios[index[0], *alike] = math.nan
+            return None
         claimed = float(self._claimed[index])
         if not self.conjecture.is_reliable(family, point, claimed):
             # The same wrong value recurs along every symbol that the claim does not name.

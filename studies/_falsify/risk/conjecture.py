@@ -12,6 +12,7 @@ import bounds
 from bounds.internal import names, needed, tree, value_or_nan, variables_of
 
 from ..._core.errors import InputError
+from .. import precise
 from ..claims import StatedClaim, overflow_error
 from .families import Problem, family_for
 
@@ -66,6 +67,11 @@ class RiskConjecture:
                 value_or_nan(part, point, over="raise")
         except FloatingPointError:
             raise overflow_error(self.claim.id, self.family.symbols(problem)) from None
+
+    def is_at_most(self, problem: Problem, fresh: int, value: float) -> bool:
+        """Whether the condition surely holds here, and the claim is surely no larger."""
+        point = self._point(problem, fresh)
+        return precise.holds(self._domain, point) and precise.is_at_most(self.claim, point, value)
 
     def refuse_falling(self, problem: Problem, fresh: Any) -> None:
         """Raise if the claim is seen to fall as a complexity rises to its upper bound."""

@@ -22,7 +22,7 @@ from ..._core.errors import InputError
 Problem = Mapping[str, Any]
 Values = Mapping[str, tuple[float, ...]]
 
-_SCALES = (0.25, 1.0, 4.0)
+_SCALES = (1.0, 0.25, 4.0)
 _AS_PRINTED = given.margin_loss(r"\gamma")
 
 
@@ -108,15 +108,19 @@ class MarginFamily(Family):
         super().__init__(claim, named)
         # Li prints the Lipschitz constant as gamma, and such a claim is tested as it stands.
         self._gamma_power = -1 if _AS_PRINTED in claim.assumptions else 1
+        # A claim in a complexity is about a class of any radius.
+        self._radius_is_free = bool(named & {"R", "erc", "rc"})
 
     def settings(self, of_conditions: Values) -> Iterator[dict[str, float]]:
         radii = self._choices("R", (1.0,), of_conditions)
-        gammas = of_conditions.get("gamma", ())
+        names_gamma = "gamma" in self.named
+        gammas = of_conditions.get("gamma", ()) if names_gamma else (1.0,)
         # Whichever of R and gamma a scale leaves out is as tight as the other allows.
-        scales = [{"R": R} for R in radii]
+        scales = [{"R": R} for R in radii if names_gamma]
         scales += [{"R": R, "gamma": gamma} for R in radii for gamma in gammas]
-        if "R" in self.named:
-            scales += [{"gamma": gamma} for gamma in dict.fromkeys([*_SCALES, *gammas])]
+        if self._radius_is_free:
+            margins = self._choices("gamma", _SCALES, of_conditions)
+            scales += [{"gamma": gamma} for gamma in margins]
         for s, M, r, scale in itertools.product(
             self._choices("s", (math.inf, 2.0, 1.5, 1.0), of_conditions),
             self._choices("M", (1.0, 4.0), of_conditions),
@@ -157,8 +161,10 @@ class MarginFamily(Family):
             "This test cannot see a missing log(T) or log(M), or a constant that is only a little "
             "too small: the usual complexity term must be halved before it fails here.",
         ]
-        if "R" not in self.named:
+        if not self._radius_is_free:
             sentences.append("R was held at 1, since the claim does not name it.")
+        if "gamma" not in self.named:
+            sentences.append("gamma was held at 1, since the claim does not name it.")
         return tuple(sentences)
 
     @staticmethod

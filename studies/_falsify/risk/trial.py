@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..._core.errors import InputError
 from ..driver import Trial
 from ..examples import RiskExample
 from . import binomial
@@ -82,6 +83,24 @@ class RiskTrial(Trial):
 
     @functools.cached_property
     def refutes(self) -> bool:
+        if self._seems_to_refute and not self._is_reliable:
+            place = ", ".join(f"{name}={value:g}" for name, value in self.symbols.items())
+            raise InputError(
+                f"rounding spoils {self.conjecture.claim.id} or its condition at {place}. Write it "
+                "without cancellation, or leave out such values with where (--where)"
+            )
+        return self._seems_to_refute
+
+    @functools.cached_property
+    def _is_reliable(self) -> bool:
+        """Whether float64's error at the critical count is within the margin of the ratio."""
+        claimed = float(self.conjecture.claimed(self.problem, self.fresh))
+        excess = claimed - float(self.conjecture.family.empirical(self.problem, self.fresh))
+        limit = claimed + max(excess, 0) * ROUNDING / 2
+        return self.conjecture.is_at_most(self.problem, self.fresh, limit)
+
+    @functools.cached_property
+    def _seems_to_refute(self) -> bool:
         if self._least_ratio > 1:
             return True
         if not self._ratios(self.fresh, self.fresh)[0] > 1:
@@ -90,7 +109,9 @@ class RiskTrial(Trial):
 
     @property
     def proved_ratio(self) -> float:
-        return max(self._least_ratio, 1 + ROUNDING**2) if self.refutes else self._least_ratio
+        if self.refutes:
+            return max(self._least_ratio, 1 + ROUNDING**2)
+        return self._least_ratio if self._is_reliable else 0.0
 
     @property
     def sides(self) -> tuple[float, float]:

@@ -223,3 +223,11 @@ def test_the_command_and_its_stored_result(tmp_path):
     assert result.counterexample.symbols["s"] == math.inf
     assert json.loads(run.stdout)["counterexample"]["probability"] > 0
     assert "error" in result.plot().get_ylabel()
+
+
+def test_a_claim_that_does_not_name_gamma_is_about_a_1_lipschitz_loss():
+    textbook = studies.falsify("R_emp + erc + 3*sqrt(log(2/delta)/(2*T*N))")
+    assert textbook.counterexample is None
+    assert "gamma was held at 1" in " ".join(textbook.limits)
+    too_small = studies.falsify("R_emp + 0.4*erc + 3*sqrt(log(2/delta)/(2*T*N))")
+    assert too_small.counterexample.margin == 1
