@@ -285,3 +285,19 @@ Definition uniformly_stable {Z} m n (l l' : learner Z) tau := forall S I z,
 Definition stable_by_task {Z} m n (l l' : learner Z) tau := exists taus,
   Sum m taus = tau /\ forall S I i z, (forall i, (I i < n)%nat) -> (i < m)%nat ->
   Rabs (l S i z - l' (without I S) i z) <= taus i.
+
+(** Theorem B allows unequal tasks, and so orders a sample as the models do: [S i j] is point
+    j < [n i] of task i. *)
+Definition over_tasks {Z} (rest : Z) D m (n : nat -> nat) :=
+  independent (fun _ => rest) (fun i => joint rest (fun _ => D i) (n i)) m.
+Definition empirical_risk_by_task {Z} m n (l : learner Z) S :=
+  Sum m (fun i => / INR (n i) * Sum (n i) (fun j => l S i (S i j))).
+
+(** [l] returns a fit of the linear model. An example z is the point [trained z] in the objective,
+    and the point [evaluated z], which may have another cost, in the risk. *)
+Definition is_linear_model {Z} m d n kappa sigma sigma_eval g (l : learner Z) :=
+  exists (trained evaluated : Z -> point) (fit : (nat -> nat -> Z) -> matrix),
+  (forall z, admissible d kappa sigma (trained z)) /\
+  (forall z, lipschitz_point d kappa sigma_eval (evaluated z)) /\
+  (forall S, minimizes (objective m d n (fun i j => trained (S i j)) g) (fit S)) /\
+  forall S i z, (i < m)%nat -> l S i z = loss d (fit S i) (evaluated z).

@@ -10,6 +10,12 @@ Definition times m (K : matrix) v i := dot m (K i) v.
 Lemma quadratic_as_dot m K a : quadratic m K a = dot m a (times m K a).
 Proof. apply Sum_ext. intros i _. unfold times, dot. termwise. intros j _. ring. Qed.
 
+Lemma quadratic_scaled_identity m c a : quadratic m (fun i j => identity i j * c) a = c * dot m a a.
+Proof.
+  unfold quadratic, dot. termwise. intros i Hi.
+  rewrite <- (Sum_identity m i (fun j => c * (a i * a j)) Hi). apply Sum_ext. intros j _. ring.
+Qed.
+
 Lemma times_symmetric m K u v :
   (forall i j, K i j = K j i) -> dot m u (times m K v) = dot m v (times m K u).
 Proof.
@@ -83,6 +89,9 @@ Section Definite.
     intros Hi. rewrite quadratic_as_dot, dot_identity by assumption.
     unfold times. now rewrite dot_comm, dot_identity.
   Qed.
+
+  Lemma diagonal_nonneg i : (i < m)%nat -> 0 <= K i i.
+  Proof. intros Hi. rewrite <- diagonal_entry by assumption. apply definite. Qed.
 
   (** The case of one weight 1, and the others 0. *)
   Theorem column_le_trace_form d W i :

@@ -103,12 +103,6 @@ Proof.
   - unfold kept. destruct Nat.eqb; [apply Rle_refl|apply absolute_least].
 Qed.
 
-Lemma quadratic_scaled_identity m c a : quadratic m (fun i j => identity i j * c) a = c * dot m a a.
-Proof.
-  unfold quadratic, dot. termwise. intros i Hi.
-  rewrite <- (Sum_identity m i (fun j => c * (a i * a j)) Hi). apply Sum_ext. intros j _. ring.
-Qed.
-
 Lemma quadratic_identity m a : quadratic m identity a = dot m a a.
 Proof.
   rewrite <- (Rmult_1_l (dot m a a)), <- quadratic_scaled_identity.
@@ -197,4 +191,33 @@ Ltac model_example :=
   lazymatch goal with
   | |- context [fits ?m] => choose_objects m; meet_hypothesis m
   | |- context [every_point ?m] => choose_objects m; meet_hypothesis m
+  end.
+
+(** ** Theorem B: the same model, whatever the coins show *)
+
+Lemma absolute_model m n kappa sigma sigma_eval g :
+  1 <= kappa -> / 2 <= sigma -> / 2 <= sigma_eval -> minimizes g zero ->
+  is_linear_model m 1 n kappa sigma sigma_eval g (fun _ _ (_ : bool) => 0).
+Proof.
+  intros Hkappa Hsigma Heval Hg. exists (fun _ => absolute), (fun _ => absolute), (fun _ => zero).
+  split; [|split; [|split]].
+  - intros _. now apply absolute_admissible.
+  - intros _. now apply absolute_admissible.
+  - intros _. apply zero_is_a_fit; [intros _ _; apply absolute_least|assumption].
+  - intros _ i _ _. unfold loss, zero. rewrite dot_zero. simpl. rewrite Rabs_R0. lra.
+Qed.
+
+Ltac meet_risk_hypothesis m :=
+  lazymatch goal with
+  | |- _ /\ _ => split; meet_risk_hypothesis m
+  | |- forall _, is_law _ => intros _; apply fair_is_law
+  | |- losses_within _ _ => intros ? ? ?; lra
+  | |- is_linear_model _ _ _ _ _ _ _ _ => apply absolute_model; [lra..|penalty_least m]
+  | |- _ => first [meet_hypothesis m|intros; simpl; rewrite ?identity_same, ?sqrt_1; lra]
+  end.
+
+Ltac linear_risk_example :=
+  lazymatch goal with |- context [definite_with_inverse ?m] =>
+    exists bool, true, (fun _ => fair), (fun _ _ _ => 0);
+    choose_objects m; try exists 1; meet_risk_hypothesis m
   end.

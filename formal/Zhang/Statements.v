@@ -375,6 +375,60 @@ Definition mtlbounds_radius_squared_trace : Prop :=
   l2_norm d (W i)
     <= sqrt (INR m * rho / (alpha + beta)).
 
+(** * mtlbounds.theorem_b *)
+
+Definition mtlbounds_theorem_b : Prop :=
+  forall (m : nat) (kappa sigma sigma_eval M delta Q S0 S1 S2 : R) (X : Type) (rest : X) (D : nat -> law X) (l : learner X) (d : nat) (K P : matrix) (h : matrix -> R) (n : nat -> nat),
+  let b := sigma * sigma_eval * kappa ^ 2 in
+  let V := 16 * b ^ 2 * Q * S2 + 8 * b * M * sqrt Q * S1 + M ^ 2 * S0 in
+  1 <= INR m ->
+  0 < kappa ->
+  0 < sigma ->
+  0 <= sigma_eval ->
+  0 <= M ->
+  0 < delta /\ delta < 1 ->
+  0 < Q ->
+  0 < S0 ->
+  0 < S1 ->
+  0 < S2 ->
+  (forall i, is_law (D i)) ->
+  losses_within l M ->
+  definite_with_inverse m K P ->
+  convex h ->
+  is_linear_model m d n kappa sigma sigma_eval (general_penalty m d P h) l ->
+  (forall i, (i < m)%nat -> 1 <= INR (n i)) ->
+  coupling_at_most m K Q ->
+  S0 = Sum m (fun i => 1 / INR (n i)) ->
+  S1 = Sum m (fun i => sqrt (K i i) / INR (n i)) ->
+  S2 = Sum m (fun i => K i i / INR (n i)) ->
+  1 - delta <= chance_le (over_tasks rest D m n) (risk D m l)
+    (fun S => let R_emp := empirical_risk_by_task m n l S in
+      R_emp + 2 * b * S2 + sqrt (V * ln (1 / delta) / 2)).
+
+(** * mtlbounds.theorem_b_isotropic *)
+
+Definition mtlbounds_theorem_b_isotropic : Prop :=
+  forall (m n0 : nat) (kappa sigma sigma_eval M delta tau : R) (X : Type) (rest : X) (D : nat -> law X) (l : learner X) (d : nat) (K P : matrix) (h : matrix -> R) (c : R),
+  1 <= INR m ->
+  1 <= INR n0 ->
+  0 < kappa ->
+  0 < sigma ->
+  0 <= sigma_eval ->
+  0 <= M ->
+  0 < delta /\ delta < 1 ->
+  0 <= tau ->
+  (forall i, is_law (D i)) ->
+  losses_within l M ->
+  definite_with_inverse m K P ->
+  convex h ->
+  is_linear_model m d (fun _ => n0) kappa sigma sigma_eval (general_penalty m d P h) l ->
+  0 < c ->
+  (forall i j, K i j = identity i j * c) ->
+  sigma * sigma_eval * kappa ^ 2 * (INR m * c) / INR n0 <= tau ->
+  1 - delta <= chance_le (over_tasks rest D m (fun _ => n0)) (risk D m l)
+    (fun S => let R_emp := empirical_risk_by_task m (fun _ => n0) l S in
+      R_emp + 2 * tau + (4 * INR n0 * tau + sqrt (INR m) * M) * sqrt (ln (1 / delta) / (2 * INR n0))).
+
 (** * zhang2015.theorem7 *)
 
 Definition zhang2015_theorem7_fails_throughout : Prop :=

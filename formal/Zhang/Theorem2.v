@@ -87,12 +87,18 @@ Section Theorem2.
     intros Htau HM Hdelta Hbound. set (c := 4 * tau + INR m * M / INR n).
     assert (Hc : INR n * c = 4 * INR n * tau + INR m * M) by (unfold c; field; lra).
     assert (0 <= INR m * M) by auto. assert (0 <= INR n * tau) by auto.
-    apply (mcdiarmid_confidence _ _ (fun _ => block_expect) n gap c); try lra.
-    - nra.
-    - now apply gap_differences.
-    - intros S HS. eapply Rle_trans; [|apply Hbound]. rewrite Hc in HS.
-      pose proof mean_gap as Hmean. unfold over_samples in Hmean. unfold gap at 1 in HS. lra.
-    - intros Hzero S. eapply Rle_trans; [|apply Hbound]. rewrite <- Hc. rewrite Hzero in *.
+    assert (HE : expect (over_samples rest D m n))
+      by (apply independent_expect; intros _; apply block_expect).
+    rewrite <- Hc in Hbound. assert (0 <= c) as [Hpos|Hzero] by nra.
+    - apply (confidence HE gap (INR n * c ^ 2)); [|repeat apply Rmult_lt_0_compat; lra|assumption|].
+      + pose proof (blocks_subgaussian (fun _ => rest) _ (fun _ => block_expect) n 1 gap c Hpos
+          (gap_differences Htau)) as Hgap.
+        now rewrite Nat.mul_1_r in Hgap.
+      + intros S HS. eapply Rle_trans; [|apply Hbound]. rewrite deviation_of_mean in HS by lra.
+        pose proof mean_gap. unfold gap at 1 in HS. lra.
+    - (* Every loss is 0. *)
+      rewrite <- Hzero in *. apply (certain HE); [lra|]. intros S.
+      eapply Rle_trans; [|apply Hbound].
       assert (risk D m l S <= INR m * M).
       { rewrite risk_by_blocks. apply (E_at_most block_expect). apply block_loss_within. }
       assert (0 <= empirical_risk m n l S).

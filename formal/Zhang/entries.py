@@ -5,20 +5,20 @@ import dataclasses
 from ..generator.entries import Proved, Refuted, RefutedThroughout, Setting, Written
 from . import stored
 
+_FINITE_LAWS = "distributions with finitely many atoms"
+
 # Concentration, and any stable learner.
 
 
-def _tail(changed: str, counts: tuple[str, ...]) -> Setting:
+def _tail(changed: str, **counts: int) -> Setting:
     return Setting(
-        counts=counts,
+        counts=tuple(counts),
         reals=("a", "epsilon"),
         objects="(X : Type) (rest : X) (D : nat -> law X) (f : (nat -> X) -> R)",
         hypotheses=("(forall i, is_law (D i))", f"bounded_differences n {changed} f a"),
         quantity="chance_le (joint rest D n) (fun _ => epsilon) (fun x => f x - joint rest D n f)",
         restriction="variables with finitely many values",
-        samples=({"n": 12, "q": 3, "a": 0.5, "epsilon": 2},)
-        if "q" in counts
-        else ({"n": 12, "a": 0.5, "epsilon": 2},),
+        samples=({**counts, "a": 0.5, "epsilon": 2},),
         example="tail_example",
     )
 
@@ -39,7 +39,7 @@ def _risk(stability: str, *samples: dict[str, float]) -> Setting:
         quantity=f"(risk D {tasks} l)",
         conclusion=f"1 - delta <= chance_le (over_samples rest D {tasks} n0) {{quantity}}\n"
         f"    (fun S => let R_emp := empirical_risk {tasks} n0 l S in\n      {{right_side}})",
-        restriction="distributions with finitely many atoms, and finite tau and M",
+        restriction=f"{_FINITE_LAWS}, and finite tau and M",
         samples=samples,
         example="learner_example",
     )
@@ -48,8 +48,8 @@ def _risk(stability: str, *samples: dict[str, float]) -> Setting:
 _ONE_TASK = {"n0": 50, "tau": 0.03, "M": 2, "delta": 0.05, "R_emp": 0.3}
 
 _CONCENTRATION = (
-    Proved("zhang2015.mcdiarmid", _tail("1", ("n",))),
-    Proved("zhang2015.theorem1", _tail("q", ("n", "q"))),
+    Proved("zhang2015.mcdiarmid", _tail("1", n=12)),
+    Proved("zhang2015.theorem1", _tail("q", n=12, q=3)),
     Proved("zhang2015.theorem2", _risk("uniformly_stable", {"m": 3, **_ONE_TASK})),
     Proved("zhang2015.equation5", _risk("uniformly_stable", _ONE_TASK)),
     Proved("zhang2015.equation6", _risk("stable_by_task", {"m": 3, **_ONE_TASK})),
@@ -197,6 +197,69 @@ _MODELS = (
     Proved("mtlbounds.radius_squared_trace", _radius(_SQUARED_TRACE)),
 )
 
+
+def _linear_risk(
+    sizes: str,
+    objects: str,
+    hypotheses: tuple[str, ...],
+    counts: tuple[str, ...],
+    *samples: dict[str, float],
+) -> Setting:
+    """The setting of Theorem B. Its further symbols are those of the samples."""
+    shared = {"kappa": 2, "sigma": 1.5, "sigma_eval": 0.7, "M": 2.5, "delta": 0.05}
+    return Setting(
+        counts=counts,
+        reals=(*shared, *(name for name in samples[0] if name not in counts)),
+        random=("R_emp",),
+        objects="(X : Type) (rest : X) (D : nat -> law X) (l : learner X) (d : nat)"
+        f"{_GENERAL.objects} {objects}",
+        hypotheses=(
+            "(forall i, is_law (D i))",
+            "losses_within l M",
+            *_GENERAL.hypotheses,
+            f"is_linear_model m d {sizes} kappa sigma sigma_eval {_GENERAL.penalty} l",
+            *hypotheses,
+        ),
+        quantity="(risk D m l)",
+        conclusion=f"1 - delta <= chance_le (over_tasks rest D m {sizes}) {{quantity}}\n"
+        f"    (fun S => let R_emp := empirical_risk_by_task m {sizes} l S in\n"
+        "      {right_side})",
+        restriction=f"{_FINITE_LAWS}, and {_FINITE_DIMENSION}",
+        samples=tuple({**shared, **sample, "R_emp": 0.3} for sample in samples),
+        example="linear_risk_example",
+    )
+
+
+_THEOREM_B = _linear_risk(
+    "n",
+    "(n : nat -> nat)",
+    (
+        "(forall i, (i < m)%nat -> 1 <= INR (n i))",
+        "coupling_at_most m K Q",
+        "S0 = Sum m (fun i => 1 / INR (n i))",
+        "S1 = Sum m (fun i => sqrt (K i i) / INR (n i))",
+        "S2 = Sum m (fun i => K i i / INR (n i))",
+    ),
+    ("m",),
+    {"m": 3, "Q": 11, "S0": 1.5, "S1": 1.5, "S2": 1.5},
+    {"m": 2, "Q": 5, "S0": 0.625, "S1": 0.75, "S2": 1},
+)
+_ISOTROPIC = _linear_risk(
+    _EQUAL,
+    "(c : R)",
+    (
+        "0 < c",
+        "(forall i j, K i j = identity i j * c)",
+        "sigma * sigma_eval * kappa ^ 2 * (INR m * c) / INR n0 <= tau",
+    ),
+    ("m", "n0"),
+    {"m": 3, "n0": 20, "tau": 0.8},
+)
+_LINEAR_RISK = (
+    Proved("mtlbounds.theorem_b", _THEOREM_B),
+    Proved("mtlbounds.theorem_b_isotropic", _ISOTROPIC),
+)
+
 # What is false. A bound fails only if it does for every choice among tied fits.
 
 
@@ -240,4 +303,4 @@ _FALSE = (
     _remark10_fails("remark10_unique_n200"),
 )
 
-ENTRIES = (*_CONCENTRATION, *_MODELS, *_FALSE)
+ENTRIES = (*_CONCENTRATION, *_MODELS, *_LINEAR_RISK, *_FALSE)
