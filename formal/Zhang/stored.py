@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Iterable
+from importlib import resources
 from typing import Any
-
-from bounds.internal import paper_of
 
 from ..generator.entries import Point
 from ..generator.translate import number
 
-_FILE = paper_of("zhang2015.theorem7").examples / "examples.json"
+_FILE = resources.files("bounds._papers.zhang2015") / "examples.json"
 _EXAMPLES = {example["id"]: example for example in json.loads(_FILE.read_text())["cases"]}
 
 
