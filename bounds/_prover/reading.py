@@ -200,7 +200,7 @@ class Reader:
             return first * second
         sign = self.sign(first) * self.sign(second)
         if sign == 0:
-            raise NoValue("a formula reads 0 * inf, 0 / 0 or inf / inf")
+            raise NoValue("a formula reads 0 * inf, 1^inf, 0 / 0 or inf / inf")
         return Infinite(sign)
 
     def _inverse(self, x: Value, node: ast.expr, step: int = 0) -> Value:

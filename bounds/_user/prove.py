@@ -155,7 +155,7 @@ def where_less(
         found.append(None)
     if None in found:
         free = ", ".join(name for name in question.variables if name not in (over, *at))
-        advice = f"give values for {free} in at" if free else "allow more seconds"
+        advice = f"give values for {free} in at" if free else "the prover left the rest open"
         message = f"a < b may hold on more than these intervals of {over}; {advice}."
         warnings.warn(message, UnprovedWarning, stacklevel=2)
     return [interval for interval in found if interval is not None]

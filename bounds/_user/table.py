@@ -27,7 +27,7 @@ _WIDTHS = {
 }
 _ROWS_PER_BLOCK = 6  # a tabular cannot break across pages
 _DOMINANCE = (
-    "A formula is at most those listed with it wherever both apply, by a computer-algebra proof. "
+    "At most: by a computer-algebra proof, the formula never exceeds these where both apply. "
     "That says nothing of whether it is a true bound."
 )
 

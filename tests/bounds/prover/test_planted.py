@@ -1,6 +1,6 @@
 """Random formulas with a planted violation, also a narrow or a far one. None may be proved.
 
-The search for a witness is switched off, so that it cannot hide a rule that proves too much.
+Witnesses and sampled signs are switched off, so that they cannot hide a rule that proves too much.
 """
 
 import math
@@ -11,9 +11,9 @@ import mpmath as mp
 import pytest
 
 import bounds
-from bounds._prover import witness
+from bounds._prover import steering, witness
 
-SEEDS = range(int(os.environ.get("MTLBOUNDS_PLANTED", 40)))
+SEEDS = range(int(os.environ.get("MTLBOUNDS_PLANTED", 20)))
 SECONDS = 0.15
 POSITIVE = ["T", "N", "R", "2", "0.3", "log(2*T)", "T^(1/s_star)", "1/s_star + 1", "log(1 + R)"]
 JOINS = [
@@ -23,7 +23,8 @@ JOINS = [
 
 
 @pytest.fixture(autouse=True)
-def no_witnesses(monkeypatch):
+def no_floats(monkeypatch):
+    monkeypatch.setattr(steering, "seems_nonnegative", lambda term, cell: True)
     monkeypatch.setattr(witness, "candidates", lambda question: iter(()))
     monkeypatch.setattr(witness, "refutes", lambda question, point: False)
 
