@@ -24,8 +24,9 @@ def _correction_is_no_looser(id: str | None, options: dict[str, Any], value: flo
     from .._core.errors import InputError
     from .run import formula
 
+    options = {**options, "corrected": True}
     try:
-        corrected = formula(id, **options | {"corrected": True}).value
+        corrected = formula(id, **options).value
     except (bounds.InputError, InputError):  # there is none, or it needs further keywords
         return False
     return corrected is not None and value is not None and corrected <= value * (1 + 1e-12)
