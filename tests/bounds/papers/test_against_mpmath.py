@@ -108,6 +108,11 @@ def clopper_pearson(k, m, G, delta):
     return min(1, max(last_true(lambda p: lower_tail(p) >= delta / G, mp.mpf(0)), (k + 1) / m))
 
 
+def binomial_and_bet(k, m, eps, u, log_E, G, delta):
+    equal_part = clopper_pearson(k, m, G, (1 - eps) * delta)
+    return (1 - eps) * equal_part + eps * betting(u, log_E, G, eps * delta)
+
+
 def root(factor, level, n):
     return sqrt(factor * log(level) / (2 * n))
 
@@ -262,6 +267,8 @@ REFERENCES = {
     ),
     "mtlbounds.holdout_kl": lambda R_emp, G, delta, m: kl_inverse(R_emp, log(G / delta) / m),
     "mtlbounds.holdout": clopper_pearson,
+    "mtlbounds.holdout_bet": betting,
+    "mtlbounds.holdout_mixed": binomial_and_bet,
     "mtlbounds.stability_moment": second_moment,
     "mtlbounds.stability_pac_bayes": about_the_expected_model,
     "mtlbounds.holdout_weighted": lambda w, k, m, G, delta: min(
