@@ -5,13 +5,14 @@ from pathlib import Path
 
 import click
 
-from .._core.options import emit, json_option, out_option
+from .._core.options import emit, json_option, out_option, verbose_option
 
 
 @click.command("audit")
 @click.argument("claims", nargs=-1, metavar="[REPORT.json | ID...]")
 @out_option
 @json_option
+@verbose_option
 def command(claims: tuple[str, ...], out: Path | None, as_json: bool) -> None:
     """Recompute a report's certificates, or the catalogue's examples.
 

@@ -110,7 +110,7 @@ class AuditReportResult(Result):
             notes.append("No bound is smaller than its stored evidence allows.")
         return tuple(notes)
 
-    def __rich__(self) -> "RenderableType":
+    def _details(self) -> "RenderableType":
         import pandas as pd
 
         from .._core.tables import terminal_table

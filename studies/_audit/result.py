@@ -79,7 +79,7 @@ class AuditResult(Result):
             notes.append("A misuse gives a true statement a constant that it does not allow.")
         return tuple(notes)
 
-    def __rich__(self) -> "RenderableType":
+    def _details(self) -> "RenderableType":
         import pandas as pd
 
         from .._core.tables import cell, terminal_table

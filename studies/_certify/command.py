@@ -3,6 +3,7 @@
 import dataclasses
 import os
 import shlex
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -30,7 +31,7 @@ class _Recorded(click.Command):
             word
             for before, word in zip(["", *args], args, strict=False)
             if before not in _WITHOUT_EFFECT
-            and word.partition("=")[0] not in (*_WITHOUT_EFFECT, "--json")
+            and word.partition("=")[0] not in (*_WITHOUT_EFFECT, "--json", "--verbose")
         ]
         remaining = super().parse_args(ctx, args)
         paths = input_paths(ctx)
@@ -159,6 +160,7 @@ def _grid(ctx: click.Context, param: click.Parameter, axes: tuple[str, ...]) -> 
     help="Write the certified model, also if it holds rows of the data. Only you can read it.",
 )
 @shared.json_option
+@shared.verbose_option
 def command(
     source: Source, out: Path | None, save_model: Path | None, as_json: bool, **options: Any
 ) -> None:
@@ -168,7 +170,10 @@ def command(
     certified model if that holds no rows of the data.
     """
     from .report.model_file import check_model_file, emit_with_model
+    from .rows.sampling import DoubtWarning
 
+    if not as_json:
+        warnings.simplefilter("ignore", DoubtWarning)  # the report prints it under the verdict
     context = click.get_current_context()
     column = options.pop("predictions")
     if save_model is not None:

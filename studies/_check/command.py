@@ -32,6 +32,7 @@ from .._data.options import Source, data_options
 @shared.scheduler_option
 @shared.out_option
 @shared.json_option
+@shared.verbose_option
 def command(
     source: Source, kernels: tuple[str, ...], out: Path | None, as_json: bool, **options: Any
 ) -> None:

@@ -99,7 +99,7 @@ class CheckResult(Result):
         )
         return *failures, method, *sentences(self.rising_in_s), *self.notes
 
-    def __rich__(self) -> "RenderableType":
+    def _details(self) -> "RenderableType":
         from .._core.tables import terminal_table
 
         frame = self.to_frame()[["name", "holds", "statement"]]

@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from .._core.terminal import say
+from .._core.options import tell
 from .failures import reported
 from .interrupt import prompt_interrupt
 
@@ -26,7 +26,7 @@ _FIRST = ("curve", "check", "formula", "prove", "audit", "falsify", "stability",
 
 
 def _show_warning(message: Warning | str, *where: Any, **stream: Any) -> None:
-    say(f"Warning: {message}")
+    tell(f"Warning: {message}")
 
 
 class _Commands(click.Group):

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from .._core.terminal import say
+from .._core.options import tell
 from .._data.options import Source
 
 EMBEDDINGS = ("auto", "stored", "tiles", "landmarks")
@@ -59,5 +59,5 @@ def kernel_arguments(
     names, matrices = load_grams(grams)
     rows = sum(matrix.shape[-1] for matrix in matrices)
     read = f"{counted(len(names), 'task')}, {counted(rows, 'row')}"
-    say(f"Read Gram matrices of {read} ({grams.name})")
+    tell(f"Read Gram matrices of {read} ({grams.name})")
     return {"grams": dict(zip(names, matrices, strict=True))}

@@ -5,13 +5,16 @@ This module and the commands import nothing heavy at the top, which keeps ``--he
 
 import functools
 import math
+import shutil
+import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from .terminal import say
+from .screen import RESULT_LINES, wrapped
+from .terminal import COLUMNS, LINES, say, visible
 
 if TYPE_CHECKING:
     from .result import Result
@@ -67,6 +70,31 @@ scheduler_option = click.option(
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object and nothing else."
 )
+
+
+def _remember_verbose(context: click.Context, option: click.Parameter, verbose: bool) -> None:
+    context.meta["verbose"] = verbose
+
+
+verbose_option = click.option(
+    "--verbose",
+    is_flag=True,
+    expose_value=False,
+    callback=_remember_verbose,
+    help="Print all tables and notes, and not only the first screen.",
+)
+
+
+def tell(message: str) -> None:
+    """Say `message` on standard error, and leave that much less of the screen to the result."""
+    lines = wrapped(visible(message), _prose_columns())
+    say("\n".join(lines))
+    if context := click.get_current_context(silent=True):
+        context.meta["lines told"] = context.meta.get("lines told", 0) + len(lines)
+
+
+def _prose_columns() -> int:
+    return min(COLUMNS, shutil.get_terminal_size((COLUMNS, LINES)).columns)
 
 
 def out_option(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -141,7 +169,12 @@ def write_report(
     with progress("Writing files"):
         files = {**rendered_files(result, report), **private}
         replace_report(out, report, files, private=private.keys())
-    say(f"Wrote {', '.join(files)} in {out}")
+    message = f"Wrote {', '.join(files)} in {out}"
+    meta = click.get_current_context().meta
+    if len(message) > COLUMNS and not meta["verbose"]:
+        main = next((name for name in files if name.endswith(".html")), f"{report}.json")
+        message = f"Wrote {main} and {len(files) - 1} more files in {out}"
+    tell(message)
 
 
 def print_result(result: "Result", *, as_json: bool) -> None:
@@ -149,9 +182,14 @@ def print_result(result: "Result", *, as_json: bool) -> None:
     if as_json:
         click.echo(result.to_json())
         return
+    meta = click.get_current_context().meta
+    if not meta["verbose"] and (screen := result._first_screen()):
+        lines = min(RESULT_LINES, LINES - meta.get("lines told", 0))
+        click.echo(screen.text(lines=lines, columns=_prose_columns(), encoding=sys.stdout.encoding))
+        return
     from .console import ResultConsole
 
     console = ResultConsole(highlight=False)
     if not console.is_terminal:
         console.width = 160
-    console.print(result)
+    console.print(result._details())

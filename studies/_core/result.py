@@ -19,6 +19,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .screen import Screen
+
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
@@ -114,17 +116,34 @@ class Result(ABC):
         """Files for the output folder besides JSON and CSV, by name."""
         return {}
 
-    def __rich__(self) -> "RenderableType":
+    def _first_screen(self) -> Screen | None:
+        """The answer, one table, and the notes without which a number would mislead."""
+        return None
+
+    def _details(self) -> "RenderableType":
+        """All tables and notes."""
         from .tables import terminal_table
 
         return terminal_table(self.to_frame(), notes=self._notes())
 
-    def __str__(self) -> str:
+    def to_text(self, *, verbose: bool = False) -> str:
+        """The first screen, which ``print`` shows; or with `verbose`, all tables and notes."""
+        if not verbose and (screen := self._first_screen()):
+            return screen.text()
         from .console import ResultConsole
 
         text = io.StringIO()
-        ResultConsole(file=text, width=120, color_system=None, force_jupyter=False).print(self)
+        console = ResultConsole(file=text, width=120, color_system=None, force_jupyter=False)
+        console.print(self._details())
         return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def __rich__(self) -> "RenderableType":
+        from rich.text import Text
+
+        return Text(self.to_text())
 
     def _repr_html_(self) -> str:
         from .tables import html_table

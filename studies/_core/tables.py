@@ -1,7 +1,6 @@
 """A data frame for the terminal, HTML, LaTeX or CSV. Users' text stays text in each."""
 
 import html
-import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from rich.console import Console, ConsoleOptions, Group
 from rich.table import Table
 from rich.text import Text
 
+from .screen import cell
 from .terminal import visible
 
 _LATEX = {
@@ -28,13 +28,6 @@ _LATEX = {
     "\r": " ",
 }
 _SPREADSHEET_FORMULA = re.compile(r"(?![+-]\d+(\.\d*)?$)\s*[=+\-@]")
-
-
-def cell(value: Any) -> str:
-    """One value as it is shown to people: four significant digits, and a dash for none."""
-    if value is None or (isinstance(value, float) and math.isnan(value)):
-        return "-"
-    return f"{value:.4g}" if isinstance(value, float) else str(value)
 
 
 def latex_text(text: str) -> str:

@@ -3,6 +3,9 @@
 import re
 import sys
 
+LINES = 24
+COLUMNS = 100
+
 # All controls but the line feed, and the marks that reorder the rest of a line.
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 

@@ -21,6 +21,7 @@ from .._core.options import (
     out_option,
     scheduler_option,
     seed_option,
+    verbose_option,
 )
 from .._data.options import Source, data_options
 
@@ -75,6 +76,7 @@ from .._data.options import Source, data_options
 @scheduler_option
 @out_option
 @json_option
+@verbose_option
 def command(
     source: Source,
     kernels: tuple[str, ...],

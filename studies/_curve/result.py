@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from .._core.errors import InputError
 from .._core.result import Result
+from .._core.screen import Screen
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -222,12 +223,18 @@ class CurveResult(Result):
                     at = f" at {self.over} = {', '.join(places)}" if self.over else ""
                     yield sentence.format(name=name, at=at)
 
-    def __rich__(self) -> "RenderableType":
+    def _first_screen(self) -> Screen:
+        from .screen import first_screen
+
+        return first_screen(self)
+
+    def _details(self) -> "RenderableType":
         import pandas as pd
         from rich.console import Group
 
         from .._complexity.claims import is_printed, is_related_work
-        from .._core.tables import cell, terminal_table
+        from .._core.screen import cell
+        from .._core.tables import terminal_table
 
         def shown(point: CurvePoint, claim: str) -> str:
             status = point.statuses.get(claim, "proved")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .._core.terminal import say
+from .._core.options import tell
 
 if TYPE_CHECKING:
     from . import Tasks
@@ -71,7 +71,7 @@ class Source:
         from . import load_tasks
 
         tasks = load_tasks(self.path, seed=self.seed, **(self.options | overrides))
-        say(f"Read {tasks.describe()}")
+        tell(f"Read {tasks.describe()}")
         return tasks
 
 

@@ -73,6 +73,7 @@ def resume_folder(out: Path | None) -> Path | None:
 @options.scheduler_option
 @options.out_option
 @options.json_option
+@options.verbose_option
 def command(
     source: Source, kernels: tuple[str, ...], out: Path | None, as_json: bool, **settings: Any
 ) -> None:

@@ -75,7 +75,7 @@ class CompareResult(Result):
     def _notes(self) -> tuple[str, ...]:
         return accuracy_notes(self.rows, self.options["folds"])
 
-    def __rich__(self) -> "RenderableType":
+    def _details(self) -> "RenderableType":
         from .compare_tables import terminal_accuracies
 
         return terminal_accuracies(self._shown(), self.by_s, self._notes())

@@ -38,6 +38,7 @@ from .compare_command import C_option, methods_option, resume_folder, runs_optio
 @options.scheduler_option
 @options.out_option
 @options.json_option
+@options.verbose_option
 def command(name: str, out: Path | None, as_json: bool, **settings: Any) -> None:
     """Redo a figure or table of Li's dissertation.
 

@@ -182,8 +182,8 @@ class ReproduceErcFigureResult(CurveResult):
             return draw_erc_panels(self, show)
         return super().plot(ax, show=show, symbols=symbols)
 
-    def __rich__(self) -> "RenderableType":
+    def _details(self) -> "RenderableType":
         from rich.console import Group
 
-        one, several = super().__rich__(), self.multiple_kernels
+        one, several = super()._details(), self.multiple_kernels._details()
         return Group("(a) One kernel", one, "\n(b) Nine kernels", several, "\n" + _NO_NUMBERS)

@@ -8,7 +8,7 @@ import click
 
 from .._complexity.kernel_options import class_option
 from .._core.definitions import definitions_option
-from .._core.options import emit, json_option, out_option, seed_option
+from .._core.options import emit, json_option, out_option, seed_option, verbose_option
 
 
 @click.command()
@@ -39,6 +39,7 @@ from .._core.options import emit, json_option, out_option, seed_option
 @seed_option
 @out_option
 @json_option
+@verbose_option
 def command(
     expr: str,
     of: str | None,

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from .._core.definitions import definitions_option
-from .._core.options import Settings, emit, json_option, out_option, write_report
+from .._core.options import Settings, emit, json_option, out_option, verbose_option, write_report
 
 
 def _symbols(ctx: click.Context, param: click.Parameter, text: str | None) -> dict[str, str]:
@@ -74,6 +74,7 @@ def _correction_is_no_looser(id: str | None, options: dict[str, Any], value: flo
 @definitions_option
 @out_option
 @json_option
+@verbose_option
 def command(
     id: str | None,
     more: tuple[str, ...],

@@ -108,9 +108,9 @@ class FormulaResult(Result):
             {"formula.tex": f"{self.latex}\n", "formula.bib": f"{self.bibtex}\n"} if self.id else {}
         )
 
-    def __rich__(self) -> "RenderableType":
+    def _details(self) -> "RenderableType":
         if self.id is None:
-            return super().__rich__()
+            return super()._details()
         from rich.table import Table
         from rich.text import Text
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from .._core.definitions import definitions_option
-from .._core.options import emit, json_option, out_option
+from .._core.options import emit, json_option, out_option, verbose_option
 
 
 @click.command("prove")
@@ -20,6 +20,7 @@ from .._core.options import emit, json_option, out_option
 @definitions_option
 @out_option
 @json_option
+@verbose_option
 def command(formula: str, out: Path | None, as_json: bool, **options: Any) -> None:
     """Prove or refute a claim about a formula, by computer algebra.
 

@@ -50,7 +50,7 @@ class ProveResult(Result):
     def _sentences(self) -> tuple[str, str]:
         return f"{self.status.upper()}: {self.claim}", self.reason
 
-    def __rich__(self) -> "RenderableType":
+    def _details(self) -> "RenderableType":
         from rich.text import Text
 
         from .._core.terminal import visible

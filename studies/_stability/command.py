@@ -59,6 +59,7 @@ from .._linear.options import linear_arguments, linear_options
 @shared.scheduler_option
 @shared.out_option
 @shared.json_option
+@shared.verbose_option
 def command(
     source: Source,
     model: str,

@@ -85,7 +85,7 @@ class StabilityResult(StabilityOutcome):
     def _files(self) -> dict[str, str]:
         return text.files(self)
 
-    def __rich__(self) -> "RenderableType":
+    def _details(self) -> "RenderableType":
         return text.terminal(self)
 
     def _repr_html_(self) -> str:

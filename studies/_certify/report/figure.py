@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..._core.exponent_axis import label_axis, positions
-from ..._core.tables import cell
+from ..._core.screen import cell
 from .summary import baseline_name, is_auc, population, risk_name, scored_name, upward
 
 if TYPE_CHECKING:

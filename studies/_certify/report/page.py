@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 import bounds
 from bounds.internal import export
 
-from ..._core.tables import cell
+from ..._core.screen import cell
 from . import figure, per_task, summary, text
 
 if TYPE_CHECKING:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..._core.result import Result
+from ..._core.screen import Screen
 from ..._data.tasks import LeftOut, SourceFile
 from .. import risks
 from ..coverage import Feature
@@ -288,7 +289,12 @@ class CertifyResult(Result):
 
         return notes(self)
 
-    def __rich__(self) -> "RenderableType":
+    def _first_screen(self) -> Screen:
+        from .screen import first_screen
+
+        return first_screen(self)
+
+    def _details(self) -> "RenderableType":
         from rich.console import Group
 
         from ..._core.tables import terminal_table

@@ -4,7 +4,7 @@ from decimal import ROUND_CEILING, Context, Decimal
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from ..._core.tables import cell
+from ..._core.screen import cell
 from ..._data.names import counted
 
 if TYPE_CHECKING:
@@ -114,6 +114,12 @@ def doubts(result: "CertifyResult") -> tuple[str, ...]:
     """Where the data speak against an assumption."""
     return tuple(
         f"Warning: {assumption.text}" for assumption in result.assumptions if assumption.doubted
+    )
+
+
+def left_out(result: "CertifyResult") -> tuple[str, ...]:
+    return tuple(
+        f"Left out: {counted(part.rows, 'row')}, because {part.reason}." for part in result.left_out
     )
 
 

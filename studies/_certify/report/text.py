@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from ..._core.tables import cell
-from ..._data.names import counted
+from ..._core.screen import cell
 from ..records import NOT_A_CERTIFICATE, NOT_ASKED, Assumption
-from .summary import baseline_name, doubts, facts, is_auc, upward, verdict
+from .summary import baseline_name, doubts, facts, is_auc, left_out, upward, verdict
 
 if TYPE_CHECKING:
     from .result import CertifyResult
@@ -34,12 +33,6 @@ def key(result: "CertifyResult") -> tuple[str, ...]:
     if result.printed is not None:
         marks.append(f"The printed value is {NOT_A_CERTIFICATE}.")
     return (" ".join(marks),) if marks else ()
-
-
-def left_out(result: "CertifyResult") -> tuple[str, ...]:
-    return tuple(
-        f"Left out: {counted(part.rows, 'row')}, because {part.reason}." for part in result.left_out
-    )
 
 
 def inapplicable(result: "CertifyResult") -> dict[str, str]:

@@ -88,9 +88,13 @@ def split_once(
     return [index[is_drawn[index]] for index in rows], [index[~is_drawn[index]] for index in rows]
 
 
+class DoubtWarning(UserWarning):
+    """The data speak against an assumption. The report says so too."""
+
+
 def doubt(text: str) -> Assumption:
     """Warn that the data speak against an assumption, and keep that for the report."""
-    warnings.warn(text, stacklevel=5)
+    warnings.warn(text, DoubtWarning, stacklevel=5)
     return Assumption("declared", text + ".", doubted=True)
 
 

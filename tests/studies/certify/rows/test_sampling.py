@@ -173,9 +173,7 @@ def test_visits_of_one_patient_are_refused(regression):
     assert not doubts(tasks.take(np.arange(0, 300, 5)), model, **options)
 
 
-@pytest.mark.parametrize(
-    "options", [{"tune": "rademacher"}, {"fixed_class_counts": True}]
-)
+@pytest.mark.parametrize("options", [{"tune": "rademacher"}, {"fixed_class_counts": True}])
 def test_the_advice_on_groups_says_what_else_must_change(options):
     rng = np.random.default_rng(0)
     X, y = (np.repeat(part, 5, axis=0) for part in continuous(rng, 60))
