@@ -36,9 +36,12 @@ class GramEmbedding(Embedding):
     def reweighted(self, factors: Sequence[Array]) -> "GramEmbedding":
         return GramEmbedding([K * np.outer(f, f) for K, f in zip(self.grams, factors, strict=True)])
 
+    def gram(self, task: int, rows: NDArray[np.intp], theta: Array, constant: bool) -> Array:
+        """The matrix sum_m theta_m K_m + constant on some rows."""
+        return np.tensordot(theta, self.grams[task], 1)[np.ix_(rows, rows)] + constant
+
     def spectrum(
         self, task: int, rows: NDArray[np.intp], theta: Array, constant: bool = False
     ) -> tuple[Array, Array]:
-        gram = np.tensordot(theta, self.grams[task], 1)[np.ix_(rows, rows)]
-        values, vectors = np.linalg.eigh(gram + constant)
+        values, vectors = np.linalg.eigh(self.gram(task, rows, theta, constant))
         return np.maximum(values, 0), vectors

@@ -3,20 +3,24 @@
 With the features psi = (sqrt(theta'_m) phi_m, 1), task t predicts <u_t, psi>. Its posterior is
 N(mu_t u_t, (I + lambda_t sum_i psi_i psi_i')^-1), and its prior N(eta u0_t, I), where u0 is 0 or a
 model trained on other rows. The bound holds for all mu_t and lambda_t at once; the rounded kernel
-weights theta' and eta belong to the prior and are paid for.
+weights theta' and eta belong to the prior and are paid for. The posterior is free, so in a large
+task it is narrowed along the leading axes of that sum only, or along none.
 """
 
 import math
+from typing import cast
 
 import numpy as np
 from scipy.special import ndtr
 
 from mtl_models.internal import is_sparse
 from rademacher import Features
+from rademacher.internal import GramEmbedding
 
 from ...coverage import Feature
 from ...records import Certificate
 from ...rows.scored import Array, Index
+from ..axes import Axes, leading_axes, no_axes, principal_axes
 from ..budget import Budget, certificate, evaluate
 from ..evidence import Evidence, Fitted, Prior, present
 
@@ -29,12 +33,13 @@ ETAS = 2.0 ** np.arange(-4, 12, 0.5)
 _MUS = 2.0 ** np.arange(-4, 8, 0.125)
 _LAMBDAS = np.append(0, 10.0 ** np.arange(-2.5, 4.1, 0.5))
 _PRICES = 2.0 ** np.arange(-7, 5, 0.5)
-_EIGENVALUE_ROUNDING = 1e-13  # relative to the largest eigenvalue
 _CANCELLATION = 1e-10  # relative to the squares in a squared distance
 _GIBBS_ROUNDING = 1e-12  # absolute, for a weighted mean of normal tails
 _KL_ROUNDING = 1e-9  # relative, for a sum over all eigenvalues
 _LARGEST_SCORE = 1e99  # stands for infinity, and stays finite when multiplied by mu
 _MOST_EIGENVECTORS = 1500**2  # entries, for a task of sparse rows: about a second and 100 MB
+_MOST_DECOMPOSED = 1000  # rows of a Gram matrix whose eigenvectors are all found, in cubic time
+_RANK = 400  # axes for a larger one, in quadratic time
 
 
 def certify(evidence: Evidence, budget: Budget) -> list[Certificate]:
@@ -49,29 +54,30 @@ def _is_spherical(fitted: Fitted, task: int, rows: Index) -> bool:
     return len(rows) * min(len(rows), data.width) > _MOST_EIGENVECTORS
 
 
-def _spectrum(fitted: Fitted, task: int, rows: Index, theta: Array) -> tuple[Array, Array | None]:
-    """Eigenvalues and eigenvectors of the psi_i's Gram matrix, or only its diagonal."""
+def _is_low_rank(fitted: Fitted, rows: Index) -> bool:
+    """Whether the task has too many rows for all the eigenvectors of a Gram matrix."""
+    return isinstance(fitted.embedding, GramEmbedding) and len(rows) > _MOST_DECOMPOSED
+
+
+def _axes(fitted: Fitted, task: int, rows: Index, theta: Array) -> Axes:
+    """The axes of the task's posterior: all principal axes, the leading ones, or none."""
     data = fitted.embedding
     constant = fitted.biases is not None
     if _is_spherical(fitted, task, rows):
-        return theta @ data.diagonals()[task][:, rows] + constant, None
-    return data.spectrum(task, rows, theta, constant)
+        return no_axes(theta @ data.diagonals()[task][:, rows] + constant)
+    if _is_low_rank(fitted, rows):
+        return leading_axes(cast(GramEmbedding, data).gram(task, rows, theta, constant), _RANK)
+    return principal_axes(*data.spectrum(task, rows, theta, constant))
 
 
-def _posteriors(
-    margins: Array, weights: Array, values: Array, vectors: Array | None
-) -> tuple[Array, Array, Array]:
+def _posteriors(margins: Array, weights: Array, axes: Axes) -> tuple[Array, Array, Array]:
     """A task's mu to try, its Gibbs error by (mu, lambda), and each lambda's part of the KL."""
-    diagonal = values.sum() / len(margins) or 1.0
+    diagonal = (axes.squares.sum() + axes.remainders.sum()) / len(margins) or 1.0
     mus = _MUS * math.sqrt(diagonal) / (np.abs(margins).mean() or 1.0)
-    # Without eigenvectors the posterior stays spherical.
-    lambdas = np.zeros_like(_LAMBDAS) if vectors is None else _LAMBDAS / diagonal
-    stretched = np.outer(values, lambdas)
-    variances = values[:, None] / (1 + stretched)
-    if vectors is not None:
-        variances = vectors**2 @ variances
-    # Rounding in the eigenvalues counts against each row. A margin of 0 with no noise is an error.
-    variances += (_EIGENVALUE_ROUNDING * values.max() * np.sign(margins))[:, None]
+    stretched = np.outer(axes.spreads, _LAMBDAS / diagonal)
+    variances = axes.remainders[:, None] + axes.squares @ (1 / (1 + stretched))
+    # Rounding in the variances counts against each row. A margin of 0 with no noise is an error.
+    variances += (axes.rounding * np.sign(margins))[:, None]
     with np.errstate(all="ignore"):
         scores = margins[:, None] / np.sqrt(np.maximum(variances, 0))
     scores = np.nan_to_num(scores, nan=-_LARGEST_SCORE).clip(-_LARGEST_SCORE, _LARGEST_SCORE)
@@ -103,7 +109,7 @@ def best_certificate(
         prior_squared_norms = _products(prior.norms**2, theta, prior.biases, prior.biases)
     sample = fitted.train.take(rows)
     tables = [
-        _posteriors(sample.margins[t], sample.weights[t], *_spectrum(fitted, t, rows[t], theta))
+        _posteriors(sample.margins[t], sample.weights[t], _axes(fitted, t, rows[t], theta))
         for t in range(tasks)
     ]
     mus, gibbs, shaping = (np.array(part) for part in zip(*tables, strict=True))
@@ -140,6 +146,11 @@ def best_certificate(
         )
     if any(_is_spherical(fitted, t, rows[t]) for t in range(tasks)):
         details.append("In large tasks of sparse rows only spherical posteriors were tried.")
+    if any(_is_low_rank(fitted, task_rows) for task_rows in rows):
+        details.append(
+            f"In tasks of over {_MOST_DECOMPOSED:,} rows the posterior was narrowed along at most "
+            f"{_RANK} axes."
+        )
     if kernels > 1:
         details.append(f"The prior's kernel weights are one of {LEVELS}^{kernels} roundings.")
     confidence = evaluate("mtlbounds.pac_bayes", R_emp=error, KL=0, **fixed) - 2 * error
