@@ -39,7 +39,8 @@ def test_a_posterior_of_low_rank_against_its_covariance_matrix(monkeypatch, widt
         variances += 1e-6 * np.sign(margins) * (psi**2).sum(axis=1)
         with_allowance = norm.sf(mu * margins / np.sqrt(variances)).mean()
         assert shaping[index] == pytest.approx(divergence, rel=1e-6, abs=1e-9)
-        assert error <= gibbs[index] == pytest.approx(with_allowance, rel=1e-9)
+        assert error <= gibbs[index] + pac_bayes._GIBBS_ROUNDING  # as the certificate adds it
+        assert gibbs[index] == pytest.approx(with_allowance, rel=1e-9)
 
 
 def test_enough_axes_are_the_principal_ones_and_rounding_stays_within_its_allowance():
