@@ -1,10 +1,10 @@
 """How the ERC and its bounds change with a size: fitted slopes, and the formulas' rates."""
 
 import math
+import statistics
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.stats import linregress
 
 import bounds
 from bounds.internal import keywords, rate_of
@@ -20,7 +20,7 @@ def slope(x: Sequence[float], y: Sequence[float]) -> float | None:
     if len(pairs) < 2:
         return None
     log_x, log_y = np.log(pairs).T
-    return float(linregress(log_x, log_y).slope)
+    return float(statistics.linear_regression(log_x, log_y).slope)
 
 
 def trends(

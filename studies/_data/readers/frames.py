@@ -1,6 +1,7 @@
 """Tables that come as data frames: those of pandas, Parquet files and the built-in digits."""
 
 import datetime
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,11 +22,12 @@ _DARKEST_PIXEL = 16
 
 def digits_table() -> Table:
     """The handwritten digits of Alpaydin and Kaynak that ship with scikit-learn, in [0, 1]."""
-    from sklearn.datasets import load_digits
-
-    digits = load_digits()
-    columns = [*(digits.data / _DARKEST_PIXEL).T, digits.target]
-    return Table([*digits.feature_names, "class"], columns, range(1, len(digits.target) + 1))
+    # This is the file that `load_digits` reads. Importing scikit-learn would take over a second.
+    file = distribution("scikit-learn").locate_file("sklearn/datasets/data/digits.csv.gz")
+    *pixels, classes = np.loadtxt(str(file), delimiter=",", dtype=int).T
+    names = [f"pixel_{row}_{column}" for row in range(8) for column in range(8)]
+    columns = [pixel / _DARKEST_PIXEL for pixel in pixels]
+    return Table([*names, "class"], [*columns, classes], range(1, len(classes) + 1))
 
 
 def parquet_table(path: Path) -> Table:

@@ -29,6 +29,7 @@ def test_digits_are_disjoint_pairs_on_a_fixed_scale():
     assert not (tasks.shares_rows or tasks.scaled or tasks.fixed_class_counts)
     np.testing.assert_array_equal(tasks.X * 16, X[tasks.rows])
     np.testing.assert_array_equal(tasks.y, y[tasks.rows])
+    assert list(tasks.feature_names) == load_digits().feature_names
 
 
 def test_pairs_keep_labels_and_source_rows():
