@@ -1,6 +1,7 @@
 """The search for the scales of the tasks' kernels, which turns separate SVMs into (4.19)."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -34,6 +35,19 @@ from .qp_state import (
 
 _SUM_DRIFT = 1e-13  # how far rounding may move sum(x) off 0 before the task is solved afresh
 _RESOLUTION = 1e-15  # float64 cannot narrow a bracket much below this
+
+
+def solve_apart(tasks: Sequence[Task], tolerance: float) -> None:
+    """Solve each task at its present scale, which is all that s = 2 asks for.
+
+    The loop is in Python so that the default model never compiles the search below, which would
+    double the wait of a first run. It leaves the derivatives in the scale out of date.
+    """
+    for task in tasks:
+        _, _, _, v, status = task
+        if cancel_sum(v[X], _SUM_DRIFT):
+            status[COUNT] = -1
+        optimise(task, tolerance)
 
 
 @kernel()
@@ -104,7 +118,7 @@ def _balance_task(task: Task, s: float, level: float, floor: float, tolerance: f
 
 @kernel()
 def balance(store: Store, s: float, level: float, floor: float, tolerance: float) -> float:
-    """Solve problem (4.19), 1 < s < inf, on the stored Grams; return log |(|w_t|)_t|_s.
+    """Solve (4.19) on the stored Grams, for 1 < s < inf but not 2; return log |(|w_t|)_t|_s.
 
     At the optimum task t has the share exp(z_t) = (|w_t| / exp(level))^s and the scale
     exp(z_t (2/s - 1)), and the shares sum to 1. Both equations are monotone, so Newton's method
@@ -112,14 +126,14 @@ def balance(store: Store, s: float, level: float, floor: float, tolerance: float
     or NaN.
     """
     status, tasks = store[4], len(store[5])
-    if s == 2 or tasks == 1 or math.isnan(level):
+    if tasks == 1 or math.isnan(level):
         level = 0.0
         for t in range(tasks):
             scale = math.exp((2 / s - 1) * status[t, LOG_SHARE])
             _solve_at(task_at(store, t), scale, tolerance)
             level += status[t, NORM2] / scale
         level = math.log(level) / 2
-        if s == 2 or tasks == 1:
+        if tasks == 1:
             return level
     below, above, reach = -np.inf, np.inf, 0.25
     for _ in range(100):

@@ -14,7 +14,7 @@ from . import qp_state as qp
 from .box_qp import cancel_sum
 from .free_block import curvature
 from .qp_state import Array, Indices
-from .task_scales import balance
+from .task_scales import balance, solve_apart
 
 _SUM_ROUNDING = 1e-14  # the dual value is a bound only if sum(beta) is 0 up to rounding
 
@@ -99,7 +99,12 @@ class TaskSVMs:
         free = np.zeros((self.n_tasks, width), dtype=np.int64)
         sums, factors = np.empty((2, entries))
         self._store = sums, factors, free, self._vectors, self._status, self.sizes
-        self._sums = np.split(sums, np.cumsum(self.sizes**2)[:-1])
+        starts = np.cumsum(self.sizes**2)[:-1]
+        self._sums, own_factors = np.split(sums, starts), np.split(factors, starts)
+        self._tasks: list[qp.Task] = []  # views of the store, as `task_at` gives them
+        for t, n in enumerate(self.sizes):
+            K, R = self._sums[t].reshape(n, n), own_factors[t].reshape(n, n)
+            self._tasks.append((K, R, free[t], self._vectors[t], self._status[t]))
         for vectors, labels in zip(self._vectors, signs, strict=True):
             vectors[qp.GAIN, : len(labels)] = labels
         self.row_weights = np.ones((self.n_tasks, width))
@@ -124,25 +129,34 @@ class TaskSVMs:
         for t in np.flatnonzero((weights != self._weights).any(axis=1)):
             _unpack(weights[t] @ self._grams[t], self._sums[t], self.sizes[t])
             status[t, qp.COUNT] = -1
-        if self._C != C:
-            self._move_box(C)
+        if s == 2 and self._s != 2:
+            self._move_box(C, np.ones(self.n_tasks))
+        elif self._C != C:
+            self._move_box(C, status[:, qp.SCALE])
         if self._s == 2:
             status[:, qp.LOG_SHARE], self._level = -math.log(self.n_tasks), math.nan
         elif math.isnan(self._level) or s != self._s:
             status[:, qp.LOG_SHARE].clip(min=math.log(floor), out=status[:, qp.LOG_SHARE])
         limits = C * self.row_weights * vectors[:, qp.GAIN]
         vectors[:, qp.LOW], vectors[:, qp.HIGH] = np.minimum(limits, 0), np.maximum(limits, 0)
-        self._level = balance(self._store, float(s), self._level, floor, tolerance)
+        if s == 2:
+            solve_apart(self._tasks, tolerance)
+        else:
+            if self._s == 2:  # with no factor, `balance` does not trust the derivatives either
+                status[:, qp.COUNT] = -1
+            self._level = balance(self._store, float(s), self._level, floor, tolerance)
         self._weights, self._s = weights.copy(), s
         return self._read()
 
-    def _move_box(self, C: float) -> None:
-        """Variables at their bound follow C; a task without any keeps its solution if it can."""
-        x, scale = self._vectors[:, qp.X], self._status[:, qp.SCALE, None]
-        bounded = np.abs(x) == scale * (self._C * self.row_weights)
-        limits = scale * (C * self.row_weights)
-        ratio = np.where(bounded.any(axis=1, keepdims=True), C / self._C, min(1, C / self._C))
+    def _move_box(self, C: float, scales: Array) -> None:
+        """Variables at their bound follow it; a task without any keeps its solution if it can."""
+        x, old_scales = self._vectors[:, qp.X], self._status[:, qp.SCALE, None]
+        bounded = np.abs(x) == old_scales * (self._C * self.row_weights)
+        limits = scales[:, None] * (C * self.row_weights)
+        growth = C / self._C * (scales[:, None] / old_scales)
+        ratio = np.where(bounded.any(axis=1, keepdims=True), growth, np.minimum(growth, 1))
         x[:] = np.where(bounded, np.sign(x) * limits, (ratio * x).clip(-limits, limits))
+        self._status[:, qp.SCALE] = scales
         self._status[:, qp.COUNT] = -1
         self._C, self._level = C, math.nan
 

@@ -106,3 +106,21 @@ def test_the_arrow_program_matches_cvxpy():
     d.value = step
     assert model.value == pytest.approx(least, rel=2e-3)
     assert max(np.max(constraint.violation()) for constraint in constraints) < 1e-6
+
+
+def test_a_path_into_and_out_of_s_2_reaches_the_optima_of_cold_starts(make_sample):
+    sample = make_sample(sizes=[15, 30, 60], kernels=["gaussian:1"])
+    path = KernelProblem(sample.grams, sample.signs)
+    for s, C in [(2, 1), (2.1, 1), (2, 1), (4, 1), (2, 30), (2, 0.1), (1.5, 0.1), (2, 0.1)]:
+        warm = path.solve("group-norm", C=C, s=s, r=2, tol=1e-8)
+        cold = KernelProblem(sample.grams, sample.signs).solve(
+            "group-norm", C=C, s=s, r=2, tol=1e-8
+        )
+        assert warm.converged
+        assert warm.objective == pytest.approx(cold.objective, rel=1e-7)
+
+
+def test_s_2_does_without_the_search_for_scales_which_is_slow_to_compile(make_sample, monkeypatch):
+    monkeypatch.delattr("mtl_models._kernel.solvers.task_svms.balance")
+    sample = make_sample(sizes=[15, 30], kernels=KERNELS)
+    assert KernelProblem(sample.grams, sample.signs).solve("group-norm", s=2, r=2).converged
