@@ -8,6 +8,8 @@ exclude_docs: |
   *.py
   __pycache__
 not_in_nav: /catalogue/*.md
+validation:
+  anchors: warn
 hooks:
   - docs/hooks.py
 markdown_extensions:
@@ -32,31 +34,26 @@ plugins:
             show_bases: false
 nav:
   - index.md
-  - Jobs:
+  - Guide:
       - curves.md
-      - classes.md
       - stability.md
       - formulas.md
-      - own-theorem.md
       - property-tests.md
+      - own-theorem.md
       - certificates.md
-      - protocols.md
-      - own-models.md
       - experiments.md
-  - Models:
-      - linear-models.md
-      - kernel-models.md
-  - Data and runs:
-      - data-files.md
-      - results.md
-      - cluster.md
-      - large-data.md
-      - limits.md
-  - Findings:
-      - catalogue.md
       - audit.md
-      - reproduction.md
-      - performance.md
+  - Reference:
+      - data-files.md
+      - classes.md
+      - models.md
+      - results.md
+      - large-data.md
+      - api.md
+      - contributing.md
+  - Findings:
+      - measurements.md
+      - catalogue.md
   - Proofs:
       - proofs/repairs.md
       - proofs/theorem10.md
@@ -74,5 +71,3 @@ nav:
       - proofs/stable-certificates.md
       - proofs/holdout.md
       - proofs/protocols.md
-  - api.md
-  - contributing.md

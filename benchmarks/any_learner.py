@@ -1,4 +1,4 @@
-"""The search for any learner against the linear models' own: the table of docs/stability.md.
+"""The search for any learner against the linear models' own: see docs/measurements.md.
 
     python benchmarks/any_learner.py [FIRST_SEED [SEEDS]]
 

@@ -1,4 +1,4 @@
-"""Stability from both sides on the public data: the table of docs/stability.md.
+"""Stability from both sides on the public data: see docs/measurements.md.
 
     MTLBOUNDS_DATA=DIR python benchmarks/stability.py [REFITS]
 

@@ -1,4 +1,4 @@
-"""MkDocs hooks: the lazily loaded public names, and formulas as MathML, which needs no script."""
+"""MkDocs hooks: several public names to a line, and formulas as MathML, which needs no script."""
 
 import html
 import importlib
@@ -7,23 +7,24 @@ from typing import Any
 
 from latex2mathml.converter import convert
 
-_PACKAGE = re.compile(r"^::: (\w+)$", re.MULTILINE)
+_NAMES = re.compile(r"^::: (\w+) (.+)$", re.MULTILINE)  # a package, and some of its names
 _FORMULA = re.compile(r'<(span|div) class="arithmatex">\\[(\[](.*?)\\[)\]]</\1>', re.DOTALL)
 _SIZED_BAR = re.compile(r"\\[bB]igg?[lrm]?(?=\\\|)")  # latex2mathml cannot size a double bar
 
 
-def _members(name: str) -> str:
-    """An entry for each public name of a package, and of the packages inside it."""
-    package, text = importlib.import_module(name), ""
-    for member in package.__all__:
-        text += f"::: {name}.{member}\n"
-        if hasattr(getattr(package, member), "__path__"):
-            text += _members(f"{name}.{member}")
+def _entries(package_name: str, names: list[str]) -> str:
+    """An entry for each of these names, and for each public name of a package among them."""
+    package, text = importlib.import_module(package_name), ""
+    for name in names:
+        text += f"::: {package_name}.{name}\n"
+        member = getattr(package, name)
+        if hasattr(member, "__path__"):
+            text += _entries(f"{package_name}.{name}", member.__all__)
     return text
 
 
 def on_page_markdown(markdown: str, **context: Any) -> str:
-    return _PACKAGE.sub(lambda match: f"## {match[1]}\n\n{_members(match[1])}", markdown)
+    return _NAMES.sub(lambda match: _entries(match[1], match[2].split()), markdown)
 
 
 def on_page_content(content: str, **context: Any) -> str:
