@@ -224,7 +224,8 @@ def _agreement(bound: bounds.Bound, setting: Setting, parts: _Parts, point: Poin
         agreement = f"~ ({_all(parts.assumed_finite)})"
     else:
         target = number(value).text
-        close = f"Rabs ({parts.right_side} - ({target})) <= {_TOLERANCE} * ({target})"
+        size = number(value or 1).text
+        close = f"Rabs ({parts.right_side} - ({target})) <= {_TOLERANCE} * ({size})"
         agreement = _all([*parts.assumed_finite, close])
     goal = " ".join([_at(setting, point), *parts.abbreviations, agreement])
     return f"Goal {goal}.\nProof. by_evaluation. Qed."
