@@ -119,7 +119,8 @@ _LEMMA3_SECOND = _mean_of_suprema(
     "2 / (INR T * INR N) * signs T N best",
 )
 _LEMMA3_REPAIRED = _mean_of_suprema(
-    f"exists theta, ball r M theta /\\\n      v = norm (dual s) T (fun t => sqrt ({_WEIGHTED_FORM}))",
+    "exists theta, ball r M theta /\\\n"
+    f"      v = norm (dual s) T (fun t => sqrt ({_WEIGHTED_FORM}))",
     f"{_MEAN} best",
 )
 
