@@ -2,7 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from .question import Point, Question, later
 from .terms import Unsupported
 
 _MOST_CUTS = 40
+_POINTS_PER_CELL = 30  # tried to show that the domain is not empty
 _SEARCH_BOXES = {2: 150, rules.DEEPEST: 3000}  # by the depth at which no proof was found
 _STEPS = (1e-1, 1e-3, 1e-5, 1e-7, 1e-10, 1e-13)  # from a point with the wrong slope to a second
 
@@ -76,10 +78,8 @@ def _prove(
     cuts: dict[str, set[int]] = {name: set() for name in question.variables}
     while True:
         try:
-            inhabited = False
             for goal in goals_with(cuts):
                 _prove_goal(goal, question, completed)
-                inhabited = inhabited or _seems_inhabited(goal)
             break
         except _Stuck as stuck:
             count = sum(map(len, cuts.values()))
@@ -87,14 +87,24 @@ def _prove(
                 cuts[name] |= more
             if not count < sum(map(len, cuts.values())) <= _MOST_CUTS:
                 raise
-    if not inhabited:
-        points = witness.draw(question, np.random.default_rng(0), 1000)
-        if np.isnan(witness.excess(question, points)).all():
-            raise Unsupported("no point was found that meets all the conditions")
+    # Where there is no point, anything holds. A user who asks that has made a slip.
+    if not any(witness.lies_in_domain(question, point) for point in _likely_points(question)):
+        raise Unsupported("no point was found that meets all the conditions")
 
 
-def _seems_inhabited(goal: Goal) -> bool:
-    return not any(np.isnan(x).all() for x in steering.samples(goal.cell).values())
+def _likely_points(question: Question) -> Iterator[Point]:
+    """Points that may lie in the domain: random ones, then samples of its cells."""
+    yield from witness.inner_points(question)
+    for goal in goals.at_most(question, {}):
+        samples = steering.samples(goal.cell)
+        for i in _inside(samples)[:_POINTS_PER_CELL]:
+            coordinates = {name: x[i] for name, x in samples.items()}
+            yield from _whole_points(question, _point_at(goal, coordinates))
+
+
+def _inside(samples: steering.Points) -> Any:
+    """The positions of the samples that meet the guards of their cell."""
+    return np.flatnonzero(~np.isnan(sum(samples.values(), np.zeros(steering.COUNT))))
 
 
 def _prove_goal(goal: Goal, question: Question, completed: Callable[[Point], list[Point]]) -> None:
@@ -103,7 +113,7 @@ def _prove_goal(goal: Goal, question: Question, completed: Callable[[Point], lis
         if rules.holds(goal.claim, goal.cell, depth) or rules.is_empty(goal.cell, depth):
             return
         if depth in _SEARCH_BOXES:  # the claim may be false where the first search did not look
-            suspects = list(_suspects(goal, _SEARCH_BOXES[depth]))
+            suspects = _suspects(goal, _SEARCH_BOXES[depth])
             nearby = (near for point in suspects for near in _whole_points(question, point))
             _raise_if_any_refutes(question, itertools.chain(*map(completed, nearby)))
     cuts = {
@@ -121,10 +131,10 @@ def _is_fixed(goal: Goal, name: str) -> bool:
     return isinstance(value, Infinite) or not value.variables
 
 
-def _suspects(goal: Goal, boxes: int) -> Iterator[Point]:
+def _suspects(goal: Goal, boxes: int) -> list[Point]:
     """Values of the variables at which the goal looks false, or at least hard."""
     samples = steering.samples(goal.cell)
-    inside = np.flatnonzero(~np.isnan(sum(samples.values(), np.zeros(steering.COUNT))))
+    inside = _inside(samples)
     failing = np.intersect1d(np.flatnonzero(steering.signs(goal.claim.term, goal.cell) < 0), inside)
     chosen = sorted(failing, key=lambda i: sum(x[i] for x in samples.values()))[:3]
     coordinates = [{name: x[i] for name, x in samples.items()} for i in chosen]
@@ -133,13 +143,18 @@ def _suspects(goal: Goal, boxes: int) -> Iterator[Point]:
         related = goal.cell.about(goal.claim.term.variables)
         claim = goal.claim._replace(term=rules.forms_of(goal.claim.term)[0])
         coordinates = [some | (doubtful_point(claim, related, boxes) or {})]
-    for at in coordinates:
-        yield {
-            name: value * math.inf
-            if isinstance(value, Infinite)
-            else float(steering.values(value, at)[0])
-            for name, value in goal.point.items()
-        }
+    return [_point_at(goal, at) for at in coordinates]
+
+
+def _point_at(goal: Goal, coordinates: Mapping[str, float]) -> Point:
+    """The values of the variables at these coordinates of the goal's cell."""
+    point = {}
+    for name, value in goal.point.items():
+        if isinstance(value, Infinite):
+            point[name] = value * math.inf
+        else:
+            point[name] = float(steering.values(value, coordinates)[0])
+    return point
 
 
 def _whole_points(question: Question, point: Point) -> Iterator[Point]:

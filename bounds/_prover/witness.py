@@ -1,4 +1,4 @@
-"""Counterexamples. They are guessed in float64, and count only when exact arithmetic agrees."""
+"""Counterexamples and other points. Guessed in float64, they count if exact arithmetic agrees."""
 
 import ast
 import math
@@ -22,13 +22,14 @@ Points = dict[str, Any]
 _COUNT = 3000
 _ROUNDS = 6  # of moving the best points a little
 _TRIED = 4  # candidates of each kind in the first round
+_INNER = 30  # random points that are tried to show that the domain is not empty
 _NOISE = 1e-12
 _EXTREME = 60  # the sum of the sizes of a point's logarithms
 
 
 def refutes(question: Question, point: Point) -> bool:
     """Whether the point is proved to lie in the domain, and the inequality to fail there."""
-    if not all(v._admits(point[name]) for name, v in question.variables.items()):
+    if not _is_in_range(question, point):
         return False
     reader = Reader({name: exact(x) for name, x in point.items()}, Cell())
     try:
@@ -36,6 +37,41 @@ def refutes(question: Question, point: Point) -> bool:
         return claim is not None and reader.exceeds(ZERO, claim.term)
     except (Split, Unsupported):
         return False
+
+
+def lies_in_domain(question: Question, point: Point) -> bool:
+    """Whether the point is proved to lie in the domain.
+
+    No float is log(2), so a real variable that an equation gives takes its exact value.
+    """
+    if not _is_in_range(question, point):
+        return False
+    values = {name: exact(x) for name, x in point.items()}
+    try:
+        for name, source in _equations(question):
+            variable = question.variables[name]
+            reader = Reader(values, Cell())
+            value = reader.value(source)
+            above = reader.exceeds(value, exact(variable.low))
+            if above and reader.exceeds(exact(variable.high), value) and not variable.whole:
+                values = {**values, name: value}
+        return goals.comparison(question, Reader(values, Cell())) is not None
+    except (Split, Unsupported):
+        return False
+
+
+def _is_in_range(question: Question, point: Point) -> bool:
+    return all(variable._admits(point[name]) for name, variable in question.variables.items())
+
+
+def inner_points(question: Question) -> Iterator[Point]:
+    """The plainest of some random points that lie in the domain in float64."""
+    if not question.variables:
+        return
+    points = draw(question, np.random.default_rng(0), _COUNT)
+    inside = np.flatnonzero(~np.isnan(excess(question, points)))
+    for i in inside[np.argsort(_oddness(points)[inside])][:_INNER]:
+        yield {name: float(x[i]) for name, x in points.items()}
 
 
 def first_confirmed(question: Question, candidates: Iterable[Point]) -> Point | None:
@@ -125,17 +161,25 @@ def _draw(variable: Variable, numbers: list[float], random: np.random.Generator,
 
 def _solved(question: Question, points: Points) -> Points:
     """The points, with each variable that an equation gives set by it."""
+    for name, source in _equations(question):
+        points[name] = np.broadcast_to(numeric.function(source)(points), points[name].shape)
+    return points
+
+
+def _equations(question: Question) -> Iterator[tuple[str, ast.expr]]:
+    """Each variable that a condition gives, with its formula in the others."""
     for condition in question.conditions:
         match condition:
             case ast.Compare(left, [ast.Eq()], [right]):
                 for target, source in ((left, right), (right, left)):
-                    if isinstance(target, ast.Name) and target.id in points.keys() - symbols(
-                        [source]
-                    ):
-                        value = numeric.function(source)(points)
-                        points[target.id] = np.broadcast_to(value, points[target.id].shape)
+                    match target:
+                        case ast.Call(ast.Name("dual") as dual, [inner]):  # it is its own inverse
+                            target = inner
+                            source = ast.Call(dual, [source], [])
+                    solvable = question.variables.keys() - symbols([source])
+                    if isinstance(target, ast.Name) and target.id in solvable:
+                        yield target.id, source
                         break
-    return points
 
 
 def candidates(question: Question) -> Iterator[Point]:

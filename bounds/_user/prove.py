@@ -137,6 +137,8 @@ def where_less(
 
     at = dict(at or {})
     asked = ask([a, b], None, [_keyword(over), *map(_keyword, at)])
+    # `ask` takes the user's letters, and its question has our keywords.
+    letters = {asked.renames.get(name, name): name for name in (over, *at)}
     over = asked.renames.get(over, over)
     at = {asked.renames.get(name, name): value for name, value in at.items()}
     if over in at:
@@ -144,8 +146,8 @@ def where_less(
     values, shape = read(at, asked.question.variables.values(), required=(), owner="where_less")
     if shape:
         raise InputError("at takes single numbers, not arrays")
-    fixed = " and ".join(f"{name} == {float(values[name])!r}" for name in at)
-    question = ask([a, b], fixed, [over]).question
+    fixed = " and ".join(f"{letters[name]} == {float(values[name])!r}" for name in at)
+    question = ask([a, b], fixed, [letters[over]]).question
     found = []
     try:
         with time_limit(_checked(seconds)), intervals.precision():

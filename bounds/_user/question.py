@@ -27,6 +27,7 @@ _TIES = (
     *("lambda_max <= frobenius_C", "frobenius_C <= trace_C", "lambda_max <= trace_C"),
     *("lambda_max <= x_max^2", "frobenius_C <= x_max^2", "trace_C <= x_max^2"),
     *("frobenius_C^2 <= lambda_max*trace_C", "trace_C <= d*lambda_max"),
+    *("frobenius_C <= sqrt(d)*lambda_max", "trace_C <= sqrt(d)*frobenius_C"),
 )
 _OF_CLASSES = {variable for setting in SETTINGS.values() for variable in setting.scope}
 _CONJUGATES = {f"{name}_star": tree(f"dual({name})") for name in "srpq"}
@@ -77,7 +78,12 @@ def ask(
     given = [each if isinstance(each, Bound) else substitute(each, user_symbols) for each in given]
     texts = [each for each in given if isinstance(each, ast.expr)]
     used = set(moving).union(*map(keywords_in, [*texts, *limits]))
-    scope = _scope([each for each in given if isinstance(each, Bound)], used)
+    free = set(moving).union(*map(keywords_in, limits))
+    bounds = [each for each in given if isinstance(each, Bound)]
+    scope = _scope(bounds, free)
+    _refuse_abbreviations(bounds, used - scope.keys())
+    if texts:
+        scope = _extended(scope, used)
     for node in (*texts, *map(ast.Name, moving)):
         check(node, with_stars(scope.values()))
     for node in limits:
@@ -85,7 +91,8 @@ def ask(
     if starred := [name for name in moving if name not in scope]:
         raise InputError(f"{starred[0]} is no keyword; there are {', '.join(scope)}")
 
-    free = set(moving).union(*map(keywords_in, limits))
+    # A parameter may be 0, where (q - 1)/q is -inf and 1/q* is not.
+    exponents = [name for name in "srpq" if name in scope and scope[name].low >= 1]
     conditions = [part for node in limits for part in conjuncts(substitute(node, _CONJUGATES))]
     sides = []
     held: list[str] = []
@@ -96,9 +103,9 @@ def ask(
         held += [f"{a} = {defaults[a]:.12g}" for a in table]
         table |= {star: substitute(node, table) for star, node in _CONJUGATES.items()}
         if isinstance(each, Bound):
-            cases = [_inlined(case, table) for case in each.cases]
+            cases = [_inlined(case, table, exponents) for case in each.cases]
         else:
-            cases = [(None, _with_conjugates(substitute(each, table)))]
+            cases = [(None, _with_conjugates(substitute(each, table), exponents))]
         if len(cases) == 1 and cases[0][0] is not None:
             conditions += conjuncts(cases[0][0])
             cases = [(None, cases[0][1])]
@@ -144,12 +151,12 @@ def _user_symbols(bounds: Iterable[Bound]) -> dict[str, ast.expr]:
         for name, text in bound._symbols if isinstance(bound, Defined) else ():
             if texts.setdefault(name, text) != text:
                 raise InputError(f"{name} is {texts[name]} in one theorem and {text} in the other")
-    stars = {f"{a}_star": f"{b}_star" for a, b in texts.items() if f"{b}_star" in _CONJUGATES}
+    stars = {f"{name}_star": f"dual({text})" for name, text in texts.items()}
     return {name: tree(text) for name, text in (texts | stars).items()}
 
 
-def _scope(bounds: Sequence[Bound], used: set[str]) -> dict[str, Variable]:
-    """The bounds' keywords; and if text has others, those of the first scope that has the most."""
+def _scope(bounds: Sequence[Bound], free: set[str]) -> dict[str, Variable]:
+    """The bounds' keywords. The parameters that are not `free` are held at their defaults."""
     scope: dict[str, Variable] = {}
     for bound in bounds:
         for variable in bound._scope:
@@ -158,16 +165,34 @@ def _scope(bounds: Sequence[Bound], used: set[str]) -> dict[str, Variable]:
     ranges: dict[str, Variable] = {}
     for bound in bounds:
         needed = set().union(*(case._names(with_condition=True) for case in bound.cases))
+        needed -= default_values(bound._scope).keys() - free
         for variable in bound._scope:
             if variable.name in needed:
                 ranges[variable.name] = _both(ranges.get(variable.name, variable), variable)
-    scope |= ranges
-    if missing := used - scope.keys():
-        others = [PAPERS["li2014"].scope, *(s.scope for s in SETTINGS.values())]
-        others.append(PAPERS["zhang2015"].scope)
-        best = max(others, key=lambda other: len(missing & {v.name for v in other}))
-        scope |= {variable.name: variable for variable in best if variable.name not in scope}
-    return scope
+    return scope | ranges
+
+
+def _extended(scope: dict[str, Variable], used: set[str]) -> dict[str, Variable]:
+    """The scope; and if text has other symbols, those of the first scope that has the most."""
+    missing = used - scope.keys()
+    if not missing:
+        return scope
+    others = [PAPERS["li2014"].scope, *(s.scope for s in SETTINGS.values())]
+    others.append(PAPERS["zhang2015"].scope)
+    best = max(others, key=lambda other: len(missing & {v.name for v in other}))
+    return scope | {variable.name: variable for variable in best if variable.name not in scope}
+
+
+def _refuse_abbreviations(bounds: Sequence[Bound], names: set[str]) -> None:
+    """Li's abbreviation tau must not be taken for Zhang's keyword tau, which nothing ties to it."""
+    for bound in bounds:
+        for case in bound.cases:
+            for name, text in case.definitions:
+                if name in names:
+                    raise InputError(
+                        f"{name} is no keyword of {bound.id}: there it is short for {text}. "
+                        "Write it out in the keywords"
+                    )
 
 
 def _both(first: Variable, second: Variable) -> Variable:
@@ -182,23 +207,25 @@ def _both(first: Variable, second: Variable) -> Variable:
     return dataclasses.replace(first, low=low, high=high, ends=ends, whole=whole)
 
 
-def _inlined(case: Case, table: Mapping[str, ast.expr]) -> tuple[ast.expr | None, ast.expr]:
+def _inlined(
+    case: Case, table: Mapping[str, ast.expr], exponents: Sequence[str]
+) -> tuple[ast.expr | None, ast.expr]:
     """The condition and the formula of a case, without its abbreviations."""
     table = dict(table)
     for name, text in case.definitions:
-        table[name] = _with_conjugates(substitute(tree(text), table))
-    value = _with_conjugates(substitute(tree(case.formula), table))
+        table[name] = _with_conjugates(substitute(tree(text), table), exponents)
+    value = _with_conjugates(substitute(tree(case.formula), table), exponents)
     if not case.condition:
         return None, value
     return substitute(tree(case.condition, condition=True), table), value
 
 
-def _with_conjugates(root: ast.expr) -> ast.expr:
+def _with_conjugates(root: ast.expr, exponents: Sequence[str]) -> ast.expr:
     """The tree with s/(s - 1) as s*, and (s - 1)/s as 1/s*, which have values at s = inf."""
 
     class Rewriting(ast.NodeTransformer):
         def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
-            for name in "srpq":
+            for name in exponents:
                 match node:
                     case ast.BinOp(a, ast.Div(), b) if _is_predecessor(b, a, name):
                         return tree(f"dual({name})")

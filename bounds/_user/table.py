@@ -27,8 +27,8 @@ _WIDTHS = {
 }
 _ROWS_PER_BLOCK = 6  # a tabular cannot break across pages
 _DOMINANCE = (
-    "At most: by a computer-algebra proof, the formula never exceeds these where both apply. "
-    "That says nothing of whether it is a true bound."
+    "At most: by a computer-algebra proof, the formula never exceeds these where both apply, "
+    "with any parameters at their defaults. That says nothing of whether it is a true bound."
 )
 
 Prose = Callable[[str, Callable[[str], str]], str]

@@ -33,6 +33,13 @@ SHORT = {"seconds": 0.3}
         ("0.1 + 0.2", "0.3", None),
         ("eta_max", "eta_sum", None),
         ("N*T", "N_all", None),
+        ("frobenius_C", "sqrt(d)*lambda_max", None),
+        ("trace_C", "sqrt(d)*frobenius_C", None),
+        # Ranges in which a point is hard to find.
+        ("s_star", "2*T", "s_star == 2*log(T)"),
+        ("R", "8", "R + N == 7.3"),
+        ("R", "4", "3.14159 < R < pi"),
+        ("T", "10^6", "12345 < 2*T < 12347"),
     ],
 )
 def test_true_inequalities_are_proved(a, b, where):
@@ -116,6 +123,10 @@ def test_a_witness_keeps_to_the_ties():
     [
         ("T", "0", "2 < T < 3", "no point"),
         ("R", "0", "R^2 + N^2 < R*N", "no point"),
+        ("1", "0", "R + 1 <= R", "no point"),  # float64 has such points
+        ("1", "0", "exp(-R) == 0", "no point"),
+        ("T", "3", "2*T == 5", "no point"),
+        ("R", "1", "R == -log(2)", "no point"),
         ("sqrt(T - 3)", "T", None, "negative number near T = 1"),
         ("(s + 1)/s", "2", None, "inf / inf near s = inf"),
         ("0", "1/(-2*log(T))", "T == 1", "sign is not clear"),
@@ -127,6 +138,13 @@ def test_what_has_no_point_or_no_value_is_undecided(a, b, where, reason):
     assert verdict.status == "undecided"
     assert reason in verdict.reason
     assert not verdict
+
+
+@pytest.mark.parametrize("where", ["T == 3 and T == 4", "T != T", "T + 1 <= T", "T == 2"])
+def test_a_trend_needs_two_points(where):
+    verdict = prove_monotone("T", "T", where=where, **LONG)
+    assert verdict.status == "undecided"
+    assert "no point" in verdict.reason
 
 
 @pytest.mark.parametrize(
@@ -164,7 +182,33 @@ def test_a_parameter_below_one_has_a_conjugate_with_a_pole():
     assert not prove_monotone(mine, "q", where="q_star <= 5", **SHORT)
 
 
+def test_a_parameter_of_zero_is_no_exponent():
+    mine = bounds.define("(q - 1)/q", parameters={"q": 2})
+    assert mine.evaluate(q=0) == -math.inf
+    assert prove_at_most("0", mine, where="q == 0").status == "refuted"
+    assert prove_monotone(mine, "q", **LONG)
+
+
+def test_a_held_parameter_does_not_narrow_a_keyword_of_the_same_name():
+    schatten = bounds.define("floor(1 - 1/p)", quantity="erc_schatten")
+    mine = bounds.define("p - 2", parameters={"p": 2})
+    assert prove_at_most(schatten, mine, **LONG).witness == {"p": math.inf}
+
+
+def test_the_conjugate_of_a_users_symbol_is_tied_to_it():
+    mine = bounds.define("q", symbols={"q": "s_star"})
+    assert prove_at_most(mine, "2", where="q_star >= 2", **LONG)
+
+
+def test_where_less_renames_a_users_letter_once():
+    first = bounds.define("n", symbols={"n": "N"})
+    second = bounds.define("N", quantity="stability", symbols={"N": "n0"})
+    assert where_less(first, second, over="N", at={"n": 5}, **LONG) == [(5, math.inf)]
+
+
 def test_two_bounds_are_compared_in_one_normalisation():
+    halved = bounds.get("li2014.theorem13").normalised("1/n")
+    assert prove_at_most("mtlbounds.li_corollary1", halved, **LONG)
     half = bounds.define("1.5*sqrt(R/N)", normalisation="1/n")
     assert prove_at_most(half, "1.5*sqrt(R/N)")
     assert prove_at_most(half, bounds.define("2*sqrt(R/N)")).status == "refuted"
@@ -216,6 +260,9 @@ def test_a_table_marks_dominance():
         (lambda: prove_at_most("R + 1e-400", "R"), "would round"),
         (lambda: prove_monotone("T", "K"), "unknown symbol K"),
         (lambda: prove_monotone("T", "s_star"), "no keyword"),
+        (lambda: prove_monotone("zhang2015.theorem3", "T"), "unknown symbol T"),
+        (lambda: prove_monotone("mtlbounds.li_theorem10", "tau"), "short for min"),
+        (lambda: prove_at_most("mtlbounds.li_theorem10", "tau"), "short for min"),
         (lambda: prove_monotone("T", "e"), "no keyword"),
         (lambda: prove_monotone("T", "T", direction="up"), "rising or falling"),
         (lambda: where_less("s", "T", over="s", at={"T": 2.5}), "whole number"),
