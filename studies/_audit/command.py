@@ -5,10 +5,11 @@ from pathlib import Path
 
 import click
 
+from .._core.help import StudyCommand
 from .._core.options import emit, json_option, out_option, verbose_option
 
 
-@click.command("audit")
+@click.command("audit", cls=StudyCommand)
 @click.argument("claims", nargs=-1, metavar="[REPORT.json | ID...]")
 @out_option
 @json_option

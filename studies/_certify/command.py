@@ -11,6 +11,7 @@ import click
 
 from .._complexity.kernel_options import kernel_option
 from .._core import options as shared
+from .._core.help import StudyCommand
 from .._core.options import Numbers, Settings, input_paths
 from .._data.options import Source, data_options
 from .._linear.options import linear_arguments, linear_options
@@ -20,10 +21,18 @@ from .proofs.families import NAMES
 if TYPE_CHECKING:
     from .report.result import CertifyResult
 
+_GROUPS = {
+    "What to certify": "--risk --y-range --y-bound --delta --per-task --against --new-tasks",
+    "Predictions made elsewhere": "--predictions --positive",
+    "The model": "--model --set --tune --grid --kernel --loss --intercept --omega --adjacency",
+    "The proofs": "--protocol --methods --holdout --set-aside --kappa --draws",
+    "What you declare": "--independent-rows --fixed-class-counts --choices",
+}
+
 _WITHOUT_EFFECT = ("--out", "--save-model", "--jobs", "--scheduler")
 
 
-class _Recorded(click.Command):
+class _Recorded(StudyCommand):
     """Keeps the words that decide the result, for the report to quote."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -59,7 +68,7 @@ def _grid(ctx: click.Context, param: click.Parameter, axes: tuple[str, ...]) -> 
     return grid
 
 
-@click.command("certify", cls=_Recorded)
+@click.command("certify", cls=_Recorded, groups=_GROUPS)
 @data_options
 @click.option(
     "--risk",

@@ -14,10 +14,11 @@ from .._complexity.kernel_options import (
     kernel_or_dot_option,
 )
 from .._core import options as shared
+from .._core.help import StudyCommand
 from .._data.options import Source, data_options
 
 
-@click.command("check")
+@click.command("check", cls=StudyCommand)
 @data_options
 @kernel_or_dot_option
 @grams_option

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from .._core.result import Result
+from .._core.screen import Screen
 from .rising import RisingInS, sentences
 from .verdict import Property
 
@@ -85,19 +86,41 @@ class CheckResult(Result):
 
         return draw(self, ax)
 
-    def _notes(self) -> tuple[str, ...]:
-        failures = (
+    def _failures(self) -> list[str]:
+        return [
             f"{item.name} FAILS in {item.failures:,} of {item.comparisons:,} comparisons, "
             f"worst at {item.tightest}."
             for item in self.properties
             if not item.holds
-        )
-        method = (
+        ]
+
+    def _method(self) -> str:
+        return (
             f"Made {sum(item.comparisons for item in self.properties):,} comparisons on "
             f"{self.options['draws']:,} shared draws. Bounds are set against confidence "
             f"limits: a failure by chance has probability at most {self.level:g}."
         )
-        return *failures, method, *sentences(self.rising_in_s), *self.notes
+
+    def _notes(self) -> tuple[str, ...]:
+        return *self._failures(), self._method(), *sentences(self.rising_in_s), *self.notes
+
+    def _first_screen(self) -> Screen:
+        failed = [item for item in self.properties if not item.holds]
+        rows = [
+            (item.name, "NO", f"{item.failures:,} failures, the worst at {item.tightest}")
+            for item in failed
+        ]
+        rows += [(item.name, "yes", item.statement) for item in self.properties if item.holds]
+        answer = f"All {len(rows)} properties hold on these data. That is a test, and no proof."
+        if failed:
+            answer = f"The check FAILS for {len(failed)} of {len(rows)} properties."
+        return Screen(
+            answer=answer,
+            header=("property", "holds", "what was tested"),
+            rows=rows,
+            notes=(self._method(), *self.notes),
+            extras=list(sentences(self.rising_in_s)),
+        )
 
     def _details(self) -> "RenderableType":
         from .._core.tables import terminal_table

@@ -13,6 +13,7 @@ from .._complexity.kernel_options import (
     kernel_or_dot_option,
 )
 from .._core.definitions import definitions_option
+from .._core.help import StudyCommand
 from .._core.options import (
     Numbers,
     emit,
@@ -25,8 +26,12 @@ from .._core.options import (
 )
 from .._data.options import Source, data_options
 
+_GROUPS = {
+    "Drawing the signs": "--draws --sampler --max-nodes --embedding",
+}
 
-@click.command("curve")
+
+@click.command("curve", cls=StudyCommand, groups=_GROUPS)
 @data_options
 @kernel_or_dot_option
 @grams_option

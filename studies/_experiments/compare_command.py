@@ -6,8 +6,13 @@ from typing import Any
 import click
 
 from .._core import options
+from .._core.help import StudyCommand
 from .._core.options import Numbers, emit
 from .._data.options import Source, data_options
+
+_GROUPS = {
+    "The settings to validate": "--kernel --C --s --r --folds",
+}
 
 methods_option = click.option(
     "--methods",
@@ -31,7 +36,7 @@ def resume_folder(out: Path | None) -> Path | None:
     return None if out is None else out / "cells"
 
 
-@click.command()
+@click.command(cls=StudyCommand, groups=_GROUPS)
 @data_options
 @methods_option
 @click.option(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from .._core.result import Result
+from .._core.screen import Screen
 from .summary import LEVEL, REFERENCE, PointOfS, Row
 
 if TYPE_CHECKING:
@@ -73,7 +74,19 @@ class CompareResult(Result):
         return self.to_frame()
 
     def _notes(self) -> tuple[str, ...]:
-        return accuracy_notes(self.rows, self.options["folds"])
+        return *accuracy_notes(self.rows, self.options["folds"]), *self._unconverged()
+
+    def _unconverged(self) -> tuple[str, ...]:
+        unconverged = sum(row.unconverged for row in self.rows)
+        if not unconverged:
+            return ()
+        fits = sum(row.fits for row in self.rows)
+        return (f"{unconverged:,} of {fits:,} fits stopped before they converged.",)
+
+    def _first_screen(self) -> Screen:
+        from .screen import compare_screen
+
+        return compare_screen(self)
 
     def _details(self) -> "RenderableType":
         from .compare_tables import terminal_accuracies
@@ -106,7 +119,4 @@ def accuracy_notes(rows: Sequence[Row], folds: int) -> tuple[str, ...]:
     ]
     if any(row.p_value is not None for row in rows):
         notes.append(f"Better and worse: than {REFERENCE}, by a paired t-test at {LEVEL}.")
-    if unconverged := sum(row.unconverged for row in rows):
-        fits = sum(row.fits for row in rows)
-        notes.append(f"{unconverged:,} of {fits:,} fits stopped before they converged.")
     return tuple(notes)

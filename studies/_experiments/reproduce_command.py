@@ -6,11 +6,12 @@ from typing import Any
 import click
 
 from .._core import options
+from .._core.help import StudyCommand
 from .._core.options import Numbers, emit
 from .compare_command import C_option, methods_option, resume_folder, runs_option, s_option
 
 
-@click.command()
+@click.command(cls=StudyCommand)
 @click.argument("name")
 @click.option(
     "--data-dir",

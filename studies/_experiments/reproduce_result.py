@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from .._core.result import Result
+from .._core.screen import Screen
 from .._curve.result import CurveResult
+from . import screen
 from .compare_result import CompareResult
 from .published import TRAINING_ERRORS
 from .summary import PointOfS, Row
@@ -54,6 +56,9 @@ class ReproduceShapesResult(Result):
         from .reproduce_figure import draw_shapes
 
         return draw_shapes(self.rows, ax)
+
+    def _first_screen(self) -> Screen:
+        return screen.shapes_screen(self)
 
     def _files(self) -> dict[str, str]:
         from .._core.tables import latex_table
@@ -122,6 +127,9 @@ class ReproduceTableResult(CompareResult):
         )
         return (*optima, *super()._notes())
 
+    def _first_screen(self) -> Screen:
+        return screen.table_screen(self)
+
     def _shown(self) -> "pd.DataFrame":
         narrow = self.to_frame().drop(columns=["p_value", "s", "best_s", "published_s"])
         return narrow.rename(columns={"verdict": "t-test"})
@@ -142,6 +150,9 @@ class ReproduceAccuracyFigureResult(CompareResult):
         from .reproduce_figure import draw_accuracy_panels
 
         return draw_accuracy_panels(self.by_s, self.options["runs"], ax)
+
+    def _first_screen(self) -> Screen:
+        return screen.compare_screen(self, _NO_NUMBERS)
 
     def _notes(self) -> tuple[str, ...]:
         errors = (
@@ -181,6 +192,9 @@ class ReproduceErcFigureResult(CurveResult):
         if ax is None:
             return draw_erc_panels(self, show)
         return super().plot(ax, show=show, symbols=symbols)
+
+    def _first_screen(self) -> Screen:
+        return screen.erc_screen(self, _NO_NUMBERS)
 
     def _details(self) -> "RenderableType":
         from rich.console import Group

@@ -8,10 +8,11 @@ import click
 
 from .._complexity.kernel_options import class_option
 from .._core.definitions import definitions_option
+from .._core.help import StudyCommand
 from .._core.options import emit, json_option, out_option, seed_option, verbose_option
 
 
-@click.command()
+@click.command(cls=StudyCommand)
 @click.argument("expr")
 @class_option
 @click.option(

@@ -6,6 +6,7 @@ import math
 from typing import TYPE_CHECKING, ClassVar
 
 from .._core.result import Result
+from .._core.screen import Screen
 from .examples import AnyExample, RiskExample, StabilityExample
 
 if TYPE_CHECKING:
@@ -116,6 +117,11 @@ class FalsifyResult(Result):
         from .figure import draw
 
         return draw(self, ax)
+
+    def _first_screen(self) -> Screen:
+        from .screen import first_screen
+
+        return first_screen(self)
 
     def _statement(self) -> str:
         """The claim as an inequality, with what it is about and its condition."""

@@ -6,7 +6,14 @@ from typing import Any
 import click
 
 from .._core.definitions import definitions_option
+from .._core.help import StudyCommand
 from .._core.options import Settings, emit, json_option, out_option, verbose_option, write_report
+
+_GROUPS = {
+    "Evaluating a statement": "--at --solve-for --target --order",
+    "Changing a statement": "--corrected --stability --loss --erc --normalisation",
+    "Exporting": "--latex --env --symbols --bibtex --table --markdown --rates-in",
+}
 
 
 def _symbols(ctx: click.Context, param: click.Parameter, text: str | None) -> dict[str, str]:
@@ -32,7 +39,7 @@ def _correction_is_no_looser(id: str | None, options: dict[str, Any], value: flo
     return corrected is not None and value is not None and corrected <= value * (1 + 1e-12)
 
 
-@click.command("formula")
+@click.command("formula", cls=StudyCommand, groups=_GROUPS)
 @click.argument("id", required=False)
 @click.argument("more", nargs=-1, metavar="[ID]...")
 @click.option("--at", type=Settings(), help="Evaluate at these values, as T=8,N=200,R=1,s=2.")

@@ -7,10 +7,11 @@ from typing import Any
 import click
 
 from .._core.definitions import definitions_option
+from .._core.help import StudyCommand
 from .._core.options import emit, json_option, out_option, verbose_option
 
 
-@click.command("prove")
+@click.command("prove", cls=StudyCommand)
 @click.argument("formula")
 @click.option("--at-most", metavar="FORMULA", help="Prove that it never exceeds this one.")
 @click.option("--rises-in", metavar="NAME", help="Prove that it never falls as NAME grows.")

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from .._core.result import Result
+from .._core.screen import Screen, shortened
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
     from rich.console import RenderableType
+
+_SENTENCE_LENGTH = 600
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +52,11 @@ class ProveResult(Result):
 
     def _sentences(self) -> tuple[str, str]:
         return f"{self.status.upper()}: {self.claim}", self.reason
+
+    def _first_screen(self) -> Screen:
+        answer, reason = self._sentences()
+        short = [shortened(text, _SENTENCE_LENGTH) for text in (answer, reason)]
+        return Screen(answer=short[0], notes=short[1:], is_whole=short == [answer, reason])
 
     def _details(self) -> "RenderableType":
         from rich.text import Text

@@ -7,12 +7,20 @@ import click
 
 from .._complexity.kernel_options import kernel_option
 from .._core import options as shared
+from .._core.help import StudyCommand
 from .._core.options import Numbers, Settings, emit
 from .._data.options import Source, data_options
 from .._linear.options import linear_arguments, linear_options
 
+_GROUPS = {
+    "The model": "--model --set --kernel --loss --intercept --omega --adjacency",
+    "The domain": "--kappa --y-bound",
+    "The search": "--convention --search --refits --sweep",
+    "Against single tasks": "--single-task --mu --delta",
+}
 
-@click.command("stability")
+
+@click.command("stability", cls=StudyCommand, groups=_GROUPS)
 @data_options
 @click.option(
     "--model",
@@ -29,7 +37,7 @@ from .._linear.options import linear_arguments, linear_options
     "--kappa",
     type=float,
     help="Bound on a row's norm, the constant 1 included; longer rows are clipped.  "
-    "[default: the sample maximum, and no risk bounds]",
+    "[default: the sample maximum]",
 )
 @click.option("--y-bound", type=float, metavar="B", help="Bound on |y|, needed for regression.")
 @click.option(
@@ -49,6 +57,12 @@ from .._linear.options import linear_arguments, linear_options
 @click.option("--refits", type=int, help="Budget of the search.  [default: 300; in a sweep 100]")
 @click.option(
     "--sweep", metavar="NAME[=V,...]", help="Vary n0 or a weight, as n0 or beta=0.1,1,10."
+)
+@click.option(
+    "--single-task",
+    is_flag=True,
+    default=None,
+    help="Compare the risk bounds with those of single-task learners. It needs --kappa.",
 )
 @click.option("--mu", type=Numbers(), help="Compare with single tasks penalised by |w|^2 / mu.")
 @click.option(
@@ -86,10 +100,12 @@ def command(
     if context.get_parameter_source("convention") is click.core.ParameterSource.DEFAULT:
         del given["convention"]  # the study chooses it by the model
     if sweep is not None:
-        if given.keys() & {"mu", "delta"}:
-            raise click.UsageError("--mu and --delta do not apply to a sweep")
+        if given.keys() & {"single_task", "mu", "delta"}:
+            raise click.UsageError("--single-task, --mu and --delta do not apply to a sweep")
         over, _, values = sweep.partition("=")
         given |= {"over": over.strip(), "values": Numbers().convert(values or None, None, None)}
+    elif "delta" in given and not given.keys() & {"single_task", "mu"}:
+        raise click.UsageError("--delta is for the risk bounds: add --single-task and --kappa")
     classes = "y_bound" not in given and has_two_classes(tasks)
     if penalty_type(model) is None:
         if sweep is None:

@@ -11,25 +11,29 @@ from .outcome import FreshSeeds, OwnFit
 if TYPE_CHECKING:
     from .result import StabilityResult
 
+COLUMNS = ("quantity", "kind", "source", "value", "verdict")
 WITHIN_NOISE = "within the noise"
 
 
 def frame(result: "StabilityResult", own_fit: OwnFit) -> pd.DataFrame:
+    """The `rows` as a data frame."""
+    return pd.DataFrame(rows(result, own_fit), columns=COLUMNS)
+
+
+def rows(result: "StabilityResult", own_fit: OwnFit) -> list[tuple[str, str, str, float, str]]:
     """The measurement; for a random learner, beside what the search and the seed alone gave."""
     how = "enumeration" if result.exhaustive else "search"
     fresh = own_fit.fresh
     if fresh is None:
-        rows = [("coefficient", "measured", how, result.measured, "not certified")]
-    else:
-        seeds = f"{len(fresh.seeds)} fresh seeds"
-        value = result.measured if result.resolved else math.nan
-        verdict = "not certified" if result.resolved else WITHIN_NOISE
-        rows = [
-            ("coefficient", "estimated", seeds, value, verdict),
-            ("change at one seed", "measured", how, fresh.searched, "includes noise"),
-            ("noise", "measured", "same rows, another seed", fresh.noise, ""),
-        ]
-    return pd.DataFrame(rows, columns=["quantity", "kind", "source", "value", "verdict"])
+        return [("coefficient", "measured", how, result.measured, "not certified")]
+    seeds = f"{len(fresh.seeds)} fresh seeds"
+    value = result.measured if result.resolved else math.nan
+    verdict = "not certified" if result.resolved else WITHIN_NOISE
+    return [
+        ("coefficient", "estimated", seeds, value, verdict),
+        ("change at one seed", "measured", how, fresh.searched, "includes noise"),
+        ("noise", "measured", "same rows, another seed", fresh.noise, ""),
+    ]
 
 
 def _random_note(fresh: FreshSeeds) -> str:

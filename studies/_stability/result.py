@@ -3,6 +3,7 @@
 import dataclasses
 from typing import TYPE_CHECKING, ClassVar
 
+from .._core.screen import Screen
 from . import text
 from .comparison import SingleTaskComparison
 from .outcome import Check, ModelConstants, OwnFit, StabilityOutcome, Witness
@@ -39,8 +40,8 @@ class StabilityResult(StabilityOutcome):
     refits : int
         How many removals were tried; `exhaustive` says whether these were all distinct ones.
     single_task : SingleTaskComparison or None
-        The bounds on the risk of this learner and of independent ones. None unless kappa was
-        declared: one taken from the sample gives no bound on the risk.
+        The bounds on the risk of this learner and of independent ones. None unless they were
+        asked for.
     own_fit : OwnFit or None
         Given for a learner that was measured through its own ``fit``. It has no bounds, checks or
         `constants`. If it is random, `measured` is the mean change on fresh seeds, and `resolved`
@@ -84,6 +85,11 @@ class StabilityResult(StabilityOutcome):
 
     def _files(self) -> dict[str, str]:
         return text.files(self)
+
+    def _first_screen(self) -> Screen:
+        from .screen import first_screen
+
+        return first_screen(self)
 
     def _details(self) -> "RenderableType":
         return text.terminal(self)

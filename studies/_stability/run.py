@@ -33,6 +33,7 @@ def stability(
     loss: str | Loss | None = None,
     search: str = "auto",
     refits: int = 300,
+    single_task: bool = False,
     mu: ArrayLike | None = None,
     delta: float = 0.05,
     seed: int = 0,
@@ -53,8 +54,8 @@ def stability(
     kappa : float, optional
         The bound on the norm of a feature vector, the intercept's 1 included. Longer rows are
         clipped. By default the sample's largest norm, and the result holds for that ball only.
-        The comparison of risk bounds is then left out, and an estimator that is none of our
-        linear models is tested only within the range of each feature.
+        An estimator that is none of our linear models is then tested only within the range of
+        each feature.
     y_bound : float
         For regression, the bound on |y|, which the theorems need. Labels beyond it are clipped.
     convention : {"keep", "refit", "replace"}, optional
@@ -68,6 +69,9 @@ def stability(
         ``auto`` tries every removal when that is cheap.
     refits : int
         The budget of the heuristic search, which stops sooner if it makes no progress.
+    single_task : bool
+        Also fit single-task learners, and compare the risk bounds. It needs `kappa`. Giving `mu`
+        asks for it too.
     mu : float or array of shape (n_tasks,), optional
         The single-task learners of the comparison are penalised by |w|^2 / mu. By default each has
         the curvature that the model gives its task, mu_i = 2 K_ii.
@@ -98,10 +102,12 @@ def stability(
         convention = "refit" if by_own_fit else "keep"
     plan = SearchSettings(convention, search, refits, seed, jobs, scheduler)
     delta = check_probability("delta", delta)
+    asked_by = "single_task (--single-task)" if mu is None else "mu (--mu)"
+    single_task = single_task or mu is not None
     if by_own_fit:
-        if mu is not None:
+        if single_task:
             raise InputError(
-                "mu (--mu) is for the risk bounds, which only our linear models have, and only "
+                f"{asked_by} is for the risk bounds, which only our linear models have, and only "
                 "under keep or refit"
             )
         return measure_any_learner(tasks, model, plan, loss=loss, kappa=kappa, y_bound=y_bound)
@@ -110,9 +116,9 @@ def stability(
     model = default_model(model)
     sample = prepare(tasks, model, kappa, y_bound)
     scales = None if mu is None else check_mu(mu, len(tasks.sizes))
-    if mu is not None and kappa is None:
+    if single_task and kappa is None:
         raise InputError(
-            "mu (--mu) is for the risk bounds, which need a kappa that is fixed without the "
+            f"{asked_by} is for the risk bounds, which need a kappa that is fixed without the "
             "sample: pass kappa= (--kappa)"
         )
     given: dict[str, Any] = {
@@ -125,11 +131,11 @@ def stability(
     found = measure(sample, model, plan)
     if not found.refitter.full.W.any():
         warnings.warn("the fitted weights are all 0: lower the penalty's weights", stacklevel=3)
-    constants, single_task = found.constants, None
+    constants, comparison = found.constants, None
     if scales is None and constants.K is not None:
         scales = 2 * np.diag(constants.K)
-    if scales is not None and sample.kappa_declared:
-        single_task = compare(model, found.refitter, constants, scales, delta)
+    if single_task and scales is not None:
+        comparison = compare(model, found.refitter, constants, scales, delta)
     return StabilityResult(
         options=plan.options(model) | given,
         seed=seed,
@@ -158,5 +164,5 @@ def stability(
         ),
         refits=found.refits,
         exhaustive=found.exhaustive,
-        single_task=single_task,
+        single_task=comparison,
     )

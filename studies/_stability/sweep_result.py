@@ -3,6 +3,7 @@
 import dataclasses
 from typing import TYPE_CHECKING, ClassVar
 
+from .._core.screen import Screen
 from . import text
 from .outcome import Check, StabilityOutcome, Witness
 
@@ -67,6 +68,11 @@ class StabilitySweepResult(StabilityOutcome):
         """The result as one JSON object, without the witnesses' test points."""
         points = (dataclasses.replace(p, witness=p.witness._stored()) for p in self.points)
         return StabilityOutcome.to_json(dataclasses.replace(self, points=tuple(points)))
+
+    def _first_screen(self) -> Screen:
+        from .screen import sweep_screen
+
+        return sweep_screen(self)
 
     def _notes(self) -> tuple[str, ...]:
         return text.sweep_notes(self)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from rich.console import Group
@@ -19,8 +19,10 @@ if TYPE_CHECKING:
     from .sweep_result import StabilitySweepResult
 
 _TASKS_LISTED = 8
+CHECK_COLUMNS = ("quantity", "kind", "source", "value", "measured / value", "verdict")
+SWEEP_COLUMNS = ("measured", "proved", "printed", "solver error", "verdict")
 WITHIN_ERROR = "within solver error"
-_WITHHELD = (
+WITHHELD = (
     "Test points can equal rows of the data, so JSON and CSV leave them out. In Python, a new "
     "result has them as witness.test_points."
 )
@@ -60,6 +62,11 @@ def checks_frame(result: "StabilityResult") -> pd.DataFrame:
     """Each measurement, followed by the bounds on it."""
     if result.own_fit is not None:
         return own_fit_text.frame(result, result.own_fit)
+    return pd.DataFrame(check_rows(result), columns=CHECK_COLUMNS)
+
+
+def check_rows(result: "StabilityResult") -> list[tuple[str, str, str, float, float, str]]:
+    """The rows of `checks_frame` for a model that has theorems."""
     how = "enumeration" if result.exhaustive else "search"
     rows = [_measured_row("coefficient", how, result.measured, result.solver_error)]
     if (upper := result.upper_at_sample) is not None:
@@ -70,11 +77,10 @@ def checks_frame(result: "StabilityResult") -> pd.DataFrame:
             rows.append(_measured_row(check.quantity, "full fit", check.measured, check.error))
         share = shown(check.measured, check.error) / check.bound if check.bound else math.nan
         rows.append((check.quantity, check.kind, source(check), check.bound, share, check.verdict))
-    columns = ["quantity", "kind", "source", "value", "measured / value", "verdict"]
-    return pd.DataFrame(rows, columns=columns)
+    return rows
 
 
-def _clipping_notes(result: StabilityOutcome) -> Iterator[str]:
+def clipping_notes(result: StabilityOutcome) -> Iterator[str]:
     if result.kappa_declared:
         yield (
             f"kappa = {result.kappa:.6g} was declared; {result.clipped_rows:,} of "
@@ -84,18 +90,18 @@ def _clipping_notes(result: StabilityOutcome) -> Iterator[str]:
         yield f"|y| <= {result.y_bound:g}; {result.clipped_labels:,} labels were clipped to it."
 
 
-def _domain_notes(result: StabilityOutcome) -> Iterator[str]:
+def domain_notes(result: StabilityOutcome) -> Iterator[str]:
     if not result.kappa_declared:
         yield (
             f"kappa = {result.kappa:.6g} is the sample maximum, so the result holds for this "
             "sample's ball only. Declare kappa (--kappa) for a whole domain."
         )
-    yield from _clipping_notes(result)
+    yield from clipping_notes(result)
     if result.conditional:
         yield "Proved values, upper ends and the solver error are conditional on the declared K."
 
 
-def _bound_notes(checks: Sequence[Check], unequal: int | None) -> Iterator[str]:
+def bound_notes(checks: Sequence[Check], unequal: int | None) -> Iterator[str]:
     kinds = {check.kind for check in checks if check.quantity == "coefficient"}
     if not kinds - {"printed"}:
         yield (
@@ -113,7 +119,7 @@ def _bound_notes(checks: Sequence[Check], unequal: int | None) -> Iterator[str]:
         )
 
 
-def _measured_note(result: "StabilityResult") -> str:
+def measured_note(result: "StabilityResult") -> str:
     tried = f"all {result.refits:,} distinct" if result.exhaustive else f"{result.refits:,}"
     resolved = is_resolved(result.measured, result.solver_error)
     if resolved is None:
@@ -143,12 +149,15 @@ def _upper_notes(result: "StabilityResult") -> Iterator[str]:
         )
 
 
-def _risk_notes(result: "StabilityResult") -> Iterator[str]:
-    if result.single_task is None and not result.kappa_declared:
-        yield (
-            "No risk bound is given, because it needs a kappa that is fixed without the sample. "
-            "Pass kappa= (--kappa) for the risk bounds of this learner and of single-task ones."
-        )
+def risk_notes(result: "StabilityResult") -> Iterator[str]:
+    if result.single_task is not None:
+        return
+    if result.proved is None:
+        yield "For risk bounds against single tasks, give --kappa and --mu."
+    elif result.kappa_declared:
+        yield "For risk bounds against single tasks, add --single-task (single_task=True)."
+    else:
+        yield "For risk bounds against single tasks, give --kappa and --single-task."
 
 
 def notes(result: "StabilityResult") -> tuple[str, ...]:
@@ -159,19 +168,19 @@ def notes(result: "StabilityResult") -> tuple[str, ...]:
     action = "replace the labels of" if result.convention == "replace" else "remove"
     witness_notes = (
         f"Witness: {action} data rows {removed}{more}, counted from 1.",
-        _WITHHELD if result.witness.withheld else "The test points are in the JSON.",
+        WITHHELD if result.witness.withheld else "The test points are in the JSON.",
     )
     if result.own_fit is not None:
         searched = own_fit_text.notes(result, result.own_fit)
-        return (*searched, *witness_notes, *_clipping_notes(result))
+        return (*searched, *witness_notes, *clipping_notes(result))
     unequal = min(result.sizes) if len(set(result.sizes)) > 1 else None
     return (
-        _measured_note(result),
+        measured_note(result),
         *_upper_notes(result),
         *witness_notes,
-        *_domain_notes(result),
-        *_risk_notes(result),
-        *_bound_notes(result.checks, unequal),
+        *domain_notes(result),
+        *risk_notes(result),
+        *bound_notes(result.checks, unequal),
     )
 
 
@@ -237,30 +246,37 @@ def files(result: "StabilityResult") -> dict[str, str]:
     return written
 
 
+def sweep_rows(result: "StabilitySweepResult") -> Iterator[tuple[Any, ...]]:
+    """Each value of the sweep, followed by the `SWEEP_COLUMNS`."""
+    for point in result.points:
+        measured = shown(point.measured, point.solver_error)
+        exceeded = [check for check in point.checks if check.verdict != NOT_VIOLATED]
+        verdict = NOT_VIOLATED if point.checks else ""
+        if exceeded:
+            verdict = "; ".join(f"{source(check)}: {check.verdict}" for check in exceeded)
+        elif math.isnan(measured):
+            verdict = WITHIN_ERROR
+        value = int(point.value) if result.over == "n0" else float(point.value)
+        yield value, measured, point.proved, point.printed, point.solver_error, verdict
+
+
 def sweep_frame(result: "StabilitySweepResult") -> pd.DataFrame:
     """One row per value of the sweep."""
-    numbers = pd.DataFrame(
-        [
-            (p.value, shown(p.measured, p.solver_error), p.proved, p.printed, p.solver_error)
-            for p in result.points
-        ],
-        columns=[result.over, "measured", "proved", "printed", "solver error"],
-        dtype=float,
-    )
-    verdicts = [
-        "; ".join(f"{source(c)}: {c.verdict}" for c in point.checks if c.verdict != NOT_VIOLATED)
-        or (WITHIN_ERROR if math.isnan(measured) else NOT_VIOLATED if point.checks else "")
-        for point, measured in zip(result.points, numbers["measured"], strict=True)
-    ]
-    return numbers.astype({"n0": int} if result.over == "n0" else {}).assign(verdict=verdicts)
+    frame = pd.DataFrame(sweep_rows(result), columns=[result.over, *SWEEP_COLUMNS])
+    return frame.astype({"proved": float, "printed": float})
+
+
+def slopes(result: "StabilitySweepResult") -> str:
+    """The log-log slope of each coefficient that has one."""
+    parts = [f"{name} {slope:.3f}" for name, slope in result.slopes.items() if slope is not None]
+    if result.slope_stderr is not None:
+        parts[0] += f" (standard error {result.slope_stderr:.2g})"
+    return ", ".join(parts) or "none"
 
 
 def sweep_notes(result: "StabilitySweepResult") -> tuple[str, ...]:
     """The slopes, the rate condition and the domain."""
-    slopes = [f"{name} {slope:.3f}" for name, slope in result.slopes.items() if slope is not None]
-    if result.slope_stderr is not None:
-        slopes[0] += f" (standard error {result.slope_stderr:.2g})"
-    lines = [f"{model_name(result)}. Log-log slopes: {', '.join(slopes) or 'none'}."]
+    lines = [f"{model_name(result)}. Log-log slopes: {slopes(result)}."]
     if result.meets_rate is not None:
         lines.append(
             f"The measured slope is {'' if result.meets_rate else 'not '}below the -1/2 that "
@@ -274,5 +290,5 @@ def sweep_notes(result: "StabilitySweepResult") -> tuple[str, ...]:
     unequal = min(result.sizes) if result.over != "n0" and len(set(result.sizes)) > 1 else None
     checks = [check for point in result.points for check in point.checks]
     if any(point.witness.withheld for point in result.points):
-        lines.append(_WITHHELD)
-    return (*lines, *_domain_notes(result), *_bound_notes(checks, unequal))
+        lines.append(WITHHELD)
+    return (*lines, *domain_notes(result), *bound_notes(checks, unequal))
