@@ -79,14 +79,15 @@ def _grid(ctx: click.Context, param: click.Parameter, axes: tuple[str, ...]) -> 
     "--y-range",
     type=Numbers(),
     metavar="LO,HI",
-    help="The possible labels; a regression needs them.",
+    help="The lowest and the highest possible label. A regression needs them.",
 )
 @click.option(
     "--protocol",
     type=click.Choice(protocols.NAMES),
     default="holdout",
     show_default=True,
-    help="In the last two every row can train; they are for classifiers and for regression.",
+    help="holdout keeps rows back to score the model. Every row can train with pick-to-learn "
+    "(classifiers) or progressive (regression).",
 )
 @click.option(
     "--tune",
@@ -94,7 +95,7 @@ def _grid(ctx: click.Context, param: click.Parameter, axes: tuple[str, ...]) -> 
     help="Tune the model for accuracy, or for the least Rademacher or stability bound.  "
     "[default: accuracy, if no model or setting is named]",
 )
-@click.option("--per-task", is_flag=True, help="Also bound every task at once.")
+@click.option("--per-task", is_flag=True, help="Also bound the risk of each single task.")
 @click.option(
     "--against",
     metavar="RIVAL",
@@ -104,7 +105,7 @@ def _grid(ctx: click.Context, param: click.Parameter, axes: tuple[str, ...]) -> 
     "--new-tasks",
     type=float,
     metavar="SHARE",
-    help="Keep tasks out, and bound the risk on a new one.",
+    help="Keep this share of the tasks out, and bound the risk on a new task.",
 )
 @click.option(
     "--predictions",
@@ -114,15 +115,15 @@ def _grid(ctx: click.Context, param: click.Parameter, axes: tuple[str, ...]) -> 
 @click.option(
     "--positive",
     metavar="LABEL",
-    help="The class that a high score stands for.",
+    help="The class that a high score in --predictions stands for.",
 )
 @click.option(
     "--model",
     metavar="NAME",
-    help="svm, ridge, a method of compare, or a linear model of stability.  "
+    help="The model: svm, ridge, a method of compare, or a linear model of stability.  "
     "[default: chosen for accuracy; untuned svm with C=10, or for regression trace]",
 )
-@click.option("--set", "settings", type=Settings(), help="Its settings, as C=10,s=2.")
+@click.option("--set", "settings", type=Settings(), help="The model's settings, as C=10,s=2.")
 @kernel_option
 @linear_options
 @click.option(
@@ -130,12 +131,34 @@ def _grid(ctx: click.Context, param: click.Parameter, axes: tuple[str, ...]) -> 
     metavar="NAME=V,...",
     multiple=True,
     callback=_grid,
-    help="Values to choose from, as C=1,10 or kernel=gaussian:4,linear. Repeatable; paid for.",
+    help="Settings to choose from, as C=1,10 or kernel=gaussian:4,linear. Repeatable. The bounds "
+    "allow for the choice.",
 )
-@click.option("--choices", type=int, default=1, help="Runs on this data that you choose among.")
-@click.option("--delta", type=float, default=0.05, show_default=True, help="Failure probability.")
-@click.option("--holdout", type=float, default=0.3, show_default=True, help="Share held out.")
-@click.option("--methods", metavar="NAME,...", help=f"{', '.join(NAMES)}.  [default: all]")
+@click.option(
+    "--choices",
+    type=int,
+    default=1,
+    help="Number of runs on these data among which you will choose. The bounds allow for it.",
+)
+@click.option(
+    "--delta",
+    type=float,
+    default=0.05,
+    show_default=True,
+    help="Probability that any guarantee of the report is false.",
+)
+@click.option(
+    "--holdout",
+    type=float,
+    default=0.3,
+    show_default=True,
+    help="Share of the rows that is held out to score the model.",
+)
+@click.option(
+    "--methods",
+    metavar="NAME,...",
+    help=f"Bounds to compute, of {', '.join(NAMES)}.  [default: all]",
+)
 @click.option("--kappa", type=float, help="Bound on a row's norm, the constant 1 included.")
 @click.option("--y-bound", type=float, metavar="B", help="The same as --y-range -B,B.")
 @click.option(
@@ -143,20 +166,24 @@ def _grid(ctx: click.Context, param: click.Parameter, axes: tuple[str, ...]) -> 
     type=float,
     default=0.1,
     show_default=True,
-    help="Share of rows for --scale, gaussian:median, and a kappa that is not given.",
+    help="Share of the rows that is used only to choose the scales, the kernel's width and kappa.",
 )
-@click.option("--fixed-class-counts", is_flag=True, help="The file's rows were chosen by class.")
+@click.option(
+    "--fixed-class-counts",
+    is_flag=True,
+    help="Declare that the number of rows in each class was fixed, and not drawn at random.",
+)
 @click.option(
     "--independent-rows",
     is_flag=True,
-    help="Your word that each row is an independent draw, whatever the signs.",
+    help="Declare that each row is an independent draw, even if the data suggest otherwise.",
 )
 @click.option(
     "--draws",
     type=int,
     default=10_000,
     show_default=True,
-    help="Draws for the ERC; 0 for a deterministic bound.",
+    help="Random sign vectors for the Rademacher bound; 0 takes a formula instead.",
 )
 @shared.seed_option
 @shared.jobs_option

@@ -24,10 +24,30 @@ from .._data.options import Source, data_options
 @grams_option
 @class_option
 @embedding_option
-@click.option("--s", "s", type=shared.Numbers(), help="Values of s.  [default: 7 from 1 to inf]")
-@click.option("--r", "r", type=float, default=2, show_default=True, help="Norm of kernel weights.")
-@click.option("--R", "R", type=float, default=1, show_default=True, help="Squared radius.")
-@click.option("--draws", type=int, default=10_000, show_default=True, help="Sign vectors.")
+@click.option(
+    "--s",
+    "s",
+    type=shared.Numbers(),
+    help="Values of the exponent s of Li's class.  [default: 7 from 1 to inf]",
+)
+@click.option(
+    "--r",
+    "r",
+    type=float,
+    default=2,
+    show_default=True,
+    help="Exponent r of the norm on the weights of several kernels.",
+)
+@click.option(
+    "--R", "R", type=float, default=1, show_default=True, help="Squared radius R of the class."
+)
+@click.option(
+    "--draws",
+    type=int,
+    default=10_000,
+    show_default=True,
+    help="Number of random sign vectors behind the estimate.",
+)
 @shared.seed_option
 @shared.jobs_option
 @shared.scheduler_option

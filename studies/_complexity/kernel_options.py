@@ -13,14 +13,14 @@ EMBEDDINGS = ("auto", "stored", "tiles", "landmarks")
 
 _kernel_option = partial(click.option, "--kernel", "kernels", metavar="SPEC", multiple=True)
 kernel_option = _kernel_option(
-    help="gaussian:W, gaussian:median, linear (the cosine of two rows, not their inner product) "
-    "or poly:D (its D-th power). Repeat it for several kernels.  "
-    "[default: gaussian:median]",
+    help="The kernel: gaussian:W, gaussian:median, linear (the cosine of two rows, not their inner "
+    "product) or poly:D (its D-th power). Repeat it for several kernels.  [default: "
+    "gaussian:median]",
 )
 kernel_or_dot_option = _kernel_option(
-    help="gaussian:W, gaussian:median, linear (the cosine of two rows), poly:D (its D-th power) "
-    "or dot (their inner product). Repeat it for several kernels.  "
-    "[default: gaussian:median for Li's class, dot for the others]",
+    help="The kernel: gaussian:W, gaussian:median, linear (the cosine of two rows), poly:D (its "
+    "D-th power) or dot (their inner product). Repeat it for several kernels.  [default: "
+    "gaussian:median for Li's class, dot for the others]",
 )
 class_option = click.option(
     "--class",

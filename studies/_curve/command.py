@@ -37,30 +37,54 @@ _GROUPS = {
 @grams_option
 @class_option
 @embedding_option
-@click.option("--s", "s", type=Numbers(), help="Values of s in [1, inf].  [default: 14 of them]")
-@click.option("--r", "r", type=float, default=2, show_default=True, help="Norm of kernel weights.")
+@click.option(
+    "--s",
+    "s",
+    type=Numbers(),
+    help="Values of the exponent s of Li's class, in [1, inf].  [default: 14 of them]",
+)
+@click.option(
+    "--r",
+    "r",
+    type=float,
+    default=2,
+    show_default=True,
+    help="Exponent r of the norm on the weights of several kernels.",
+)
 @click.option(
     "--over",
     type=click.Choice(["s", "N", "T", "M", "p"]),
     help="What varies: the exponent s of Li's class or p of another; or, on nested random "
     "subsets, the rows per task N, the tasks T or the kernels M.",
 )
-@click.option("--values", type=Numbers(), help="Its values.  [default: chosen for you]")
-@click.option("--R", "R", type=float, default=1, show_default=True, help="Squared radius.")
-@click.option("--draws", type=int, default=10_000, show_default=True, help="Sign vectors.")
+@click.option(
+    "--values",
+    type=Numbers(),
+    help="The values that --over runs through.  [default: chosen for you]",
+)
+@click.option(
+    "--R", "R", type=float, default=1, show_default=True, help="Squared radius R of the class."
+)
+@click.option(
+    "--draws",
+    type=int,
+    default=10_000,
+    show_default=True,
+    help="Number of random sign vectors behind the estimate.",
+)
 @click.option(
     "--sampler",
     type=click.Choice(["walsh", "iid"]),
     default="walsh",
     show_default=True,
-    help="Walsh blocks are faster; independent draws give a closer confidence limit.",
+    help="How signs are drawn: walsh is faster, and iid gives a closer confidence limit.",
 )
 @click.option(
     "--max-nodes",
     type=int,
     default=2000,
     show_default=True,
-    help="Budget of branch and bound per draw.",
+    help="Most nodes of branch and bound in one draw with several kernels.",
 )
 @click.option(
     "--show",

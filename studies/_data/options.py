@@ -19,7 +19,11 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "metavar": "COL",
         "help": "Column or variable of labels; several make a task each.",
     },
-    "--group": {"metavar": "COL", "help": "Rows with one value are one unit, and never split."},
+    "--group": {
+        "metavar": "COL",
+        "help": "Column of people, sites or other groups. A group's rows are one unit, and never "
+        "split.",
+    },
     "--drop": {"metavar": "COL,...", "help": "Columns that are not features."},
     "--features": {"metavar": "COL,...", "help": "Columns or variable of features."},
     "--categorical": {
@@ -34,14 +38,23 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--rows": {"type": int, "metavar": "N", "help": "Keep N rows of each task."},
     "--pick": {
         "type": click.Choice(["first", "random"]),
-        "help": "Which rows those three keep.  [default: random]",
+        "help": "Which rows --per-class, --balance and --rows keep.  [default: random]",
     },
     "--scale": {"is_flag": True, "help": "Scale each feature to [0, 1]."},
     "--join": {"is_flag": True, "help": "Read several files or sheets as one table."},
-    "--format": {"metavar": "KIND", "help": "text, xlsx, parquet, arff, libsvm, npz or mat."},
-    "--sheet": {"metavar": "NAME,...", "help": "Sheets to read."},
-    "--header/--no-header": {"help": "Whether the table has a header, if in doubt."},
-    "--skip": {"type": int, "metavar": "N", "help": "Lines above the table, if in doubt."},
+    "--format": {
+        "metavar": "KIND",
+        "help": "Format of DATA: text, xlsx, parquet, arff, libsvm, npz or mat.",
+    },
+    "--sheet": {"metavar": "NAME,...", "help": "Sheets of a workbook to read."},
+    "--header/--no-header": {
+        "help": "Whether the table has a header, where that cannot be detected."
+    },
+    "--skip": {
+        "type": int,
+        "metavar": "N",
+        "help": "Number of lines above the table, where that cannot be detected.",
+    },
     "--separator": {"metavar": "CHAR", "help": "Character between fields, 'tab' or 'space'."},
     "--decimal": {"metavar": "MARK", "help": "Decimal mark, '.' or ','."},
     "--encoding": {"metavar": "NAME", "help": "Encoding of text.  [default: utf-8-sig]"},

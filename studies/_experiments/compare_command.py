@@ -17,11 +17,15 @@ _GROUPS = {
 methods_option = click.option(
     "--methods",
     metavar="A,B,...",
-    help="Of group-norm, conic, pareto, partial, sparse, average and independent, which are the "
-    "default, and single-kernel.",
+    help="Methods to compare, of group-norm, conic, pareto, partial, sparse, average and "
+    "independent, which are the default, and single-kernel.",
 )
 runs_option = click.option(
-    "--runs", type=int, default=20, show_default=True, help="Random splits for each fraction."
+    "--runs",
+    type=int,
+    default=20,
+    show_default=True,
+    help="Number of random splits for each training fraction.",
 )
 C_option = click.option(
     "--C", "C", type=Numbers(), help="Values of C to validate.  [default: 1/16 to 1024 by fours]"
@@ -53,16 +57,22 @@ def resume_folder(out: Path | None) -> Path | None:
     "kernels",
     multiple=True,
     metavar="SPEC",
-    help="gaussian:W, gaussian:median, linear (the cosine of two rows, not their inner product) "
-    "or poly:D (its D-th power). Repeat it for several kernels.  "
-    "[default: four Gaussians around the median width, linear and poly:2]",
+    help="The kernel: gaussian:W, gaussian:median, linear (the cosine of two rows, not their inner "
+    "product) or poly:D (its D-th power). Repeat it for several kernels.  [default: four "
+    "Gaussians around the median width, linear and poly:2]",
 )
 @C_option
 @s_option
 @click.option(
     "--r", type=Numbers(), help="Norms of the kernel weights to validate.  [default: 1,2,4]"
 )
-@click.option("--folds", type=int, default=3, show_default=True, help="Folds of the validation.")
+@click.option(
+    "--folds",
+    type=int,
+    default=3,
+    show_default=True,
+    help="Number of folds in the cross-validation.",
+)
 @click.option(
     "--stratify/--no-stratify",
     default=True,
@@ -72,7 +82,7 @@ def resume_folder(out: Path | None) -> Path | None:
 @click.option(
     "--independent-rows",
     is_flag=True,
-    help="Your word that each row is an independent draw, whatever the signs.",
+    help="Declare that each row is an independent draw, even if the data suggest otherwise.",
 )
 @options.jobs_option
 @options.scheduler_option

@@ -21,7 +21,9 @@ from .compare_command import C_option, methods_option, resume_folder, runs_optio
     help="Folder with the public data files.  [default: the current one]",
 )
 @click.option(
-    "--datasets", metavar="A,B,...", help="Of letter, mnist, usps, robot, vehicle and landmine."
+    "--datasets",
+    metavar="A,B,...",
+    help="Data sets to use, of letter, mnist, usps, robot, vehicle and landmine.",
 )
 @methods_option
 @runs_option
@@ -32,7 +34,11 @@ from .compare_command import C_option, methods_option, resume_folder, runs_optio
 )
 @click.option("--stratify", is_flag=True, help="Train on the same share of every class.")
 @click.option(
-    "--draws", type=int, default=10_000, show_default=True, help="Sign draws, for figure6.1."
+    "--draws",
+    type=int,
+    default=10_000,
+    show_default=True,
+    help="Number of random sign vectors, for figure6.1.",
 )
 @options.seed_option
 @options.jobs_option

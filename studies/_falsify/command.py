@@ -59,10 +59,14 @@ def command(
     EXPR is a formula in T, N, M, R, s, r, s_star and r_star, for kernels with k(x, x) <= 1, or the
     id of a bound in the catalogue. A formula is about one kernel unless it or COND names M or r,
     and about R = 1 unless they name R. Sizes go up to 2^40.
+
     With --class it is in T, N, d, R and the exponent of that class, for rows no longer than 1.
+
     With --stability it is in m, n0, kappa, sigma and the weights alpha, beta and gamma.
+
     With R_emp or delta it bounds the error, in T, N, gamma, erc, rc and the symbols of Li's class,
     or the risk of a stable learner, in m, n0, tau and M.
+
     The exit status is 1 if a counterexample is found. Finding none is no proof.
     """
     from .run import falsify

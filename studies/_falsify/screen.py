@@ -46,7 +46,7 @@ def _coverage(result: "FalsifyResult", statement: str) -> Screen:
     searches: dict[str, dict[str, tuple[float, ...]]] = {}
     if result.tried and not result.options.get("quantity"):
         searches[f"in {result.tried:,} small instances"] = dict(result.ranges)
-    notes = list(result._ratio_lines())
+    notes = [*result._ratio_lines(), *result.limits]
     if result.large:
         searches[f"at {result.large.points:,} points of a grid"] = result.large.values
         notes.append(f"The grid was tried on {'; '.join(result.large.families)}.")
@@ -58,7 +58,7 @@ def _coverage(result: "FalsifyResult", statement: str) -> Screen:
         answer=f"No counterexample to: {statement}. This is no proof: {unseen} were not searched.",
         header=["searched", *searches],
         rows=[[name, *(_span(one.get(name)) for one in searches.values())] for name in symbols],
-        notes=[*notes, *result.limits],
+        notes=notes,
     )
 
 

@@ -44,7 +44,7 @@ def _correction_is_no_looser(id: str | None, options: dict[str, Any], value: flo
 @click.argument("more", nargs=-1, metavar="[ID]...")
 @click.option("--at", type=Settings(), help="Evaluate at these values, as T=8,N=200,R=1,s=2.")
 @click.option("--solve-for", metavar="NAME", help="Find the value of NAME that meets --target.")
-@click.option("--target", type=float, help="The value that the bound must meet.")
+@click.option("--target", type=float, help="The value that the bound must meet, for --solve-for.")
 @click.option("--order", metavar="NAME", help="Give the asymptotic order as NAME grows.")
 @click.option("--latex", is_flag=True, help="Print the statement as LaTeX.")
 @click.option(
@@ -67,7 +67,11 @@ def _correction_is_no_looser(id: str | None, options: dict[str, Any], value: flo
     help="The factor in the definition of the ERC.",
 )
 @click.option("--stability", metavar="ID", help="Put this stability coefficient into the bound.")
-@click.option("--loss", metavar="ID", help="Put this loss bound in too.")
+@click.option(
+    "--loss",
+    metavar="ID",
+    help="With --stability, also put this bound on the loss into the statement.",
+)
 @click.option("--erc", metavar="ID", help="Put this bound on the ERC into a margin bound.")
 @click.option("--corrected", is_flag=True, help="Take the repaired or sharper statement instead.")
 @click.option(
@@ -76,8 +80,10 @@ def _correction_is_no_looser(id: str | None, options: dict[str, Any], value: flo
     help="List only the statements with this status.",
 )
 @click.option("--table", is_flag=True, help="Print a table of the IDs in LaTeX.")
-@click.option("--markdown", is_flag=True, help="Print that table in Markdown.")
-@click.option("--rates-in", metavar="NAME,...", help="Add the joint rate in these, as T,N.")
+@click.option("--markdown", is_flag=True, help="Print a table of the IDs in Markdown.")
+@click.option(
+    "--rates-in", metavar="NAME,...", help="Add to a table the joint rate in these symbols, as T,N."
+)
 @definitions_option
 @out_option
 @json_option

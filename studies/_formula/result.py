@@ -8,6 +8,7 @@ import bounds
 
 from .._core.errors import InputError
 from .._core.result import Result
+from .._core.screen import Screen
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -107,6 +108,11 @@ class FormulaResult(Result):
         return (
             {"formula.tex": f"{self.latex}\n", "formula.bib": f"{self.bibtex}\n"} if self.id else {}
         )
+
+    def _first_screen(self) -> Screen:
+        from .screen import first_screen
+
+        return first_screen(self)
 
     def _details(self) -> "RenderableType":
         if self.id is None:

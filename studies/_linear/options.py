@@ -11,16 +11,24 @@ _OPTIONS = (
     click.option(
         "--loss",
         metavar="NAME",
-        help="hinge, logistic, square, absolute, epsilon-insensitive or huber.  "
-        "[default: hinge for classes, else square]",
+        help="Loss of a linear model: hinge, logistic, square, absolute, epsilon-insensitive or "
+        "huber.  [default: hinge for classes, else square]",
     ),
-    click.option("--omega", type=_FILE, help="Task covariance of the model covariance."),
-    click.option("--adjacency", type=_FILE, help="Edge weights of the model graph."),
+    click.option(
+        "--omega",
+        type=_FILE,
+        help="File with the matrix of task covariances, for --model covariance.",
+    ),
+    click.option(
+        "--adjacency",
+        type=_FILE,
+        help="File with the edge weights between tasks, for --model graph.",
+    ),
     click.option(
         "--intercept/--no-intercept",
         "fit_intercept",
         default=None,
-        help="Append the constant feature 1.  [default: yes]",
+        help="Append the constant feature 1 to the rows of a linear model.  [default: yes]",
     ),
 )
 

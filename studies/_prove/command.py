@@ -13,11 +13,19 @@ from .._core.options import emit, json_option, out_option, verbose_option
 
 @click.command("prove", cls=StudyCommand)
 @click.argument("formula")
-@click.option("--at-most", metavar="FORMULA", help="Prove that it never exceeds this one.")
-@click.option("--rises-in", metavar="NAME", help="Prove that it never falls as NAME grows.")
-@click.option("--falls-in", metavar="NAME", help="Prove that it never rises as NAME grows.")
+@click.option(
+    "--at-most", metavar="FORMULA", help="Prove that the first formula never exceeds this one."
+)
+@click.option("--rises-in", metavar="NAME", help="Prove that FORMULA never falls as NAME grows.")
+@click.option("--falls-in", metavar="NAME", help="Prove that FORMULA never rises as NAME grows.")
 @click.option("--where", metavar="CONDITION", help='Limit the range, as in "T >= 3".')
-@click.option("--seconds", type=float, default=10, show_default=True, help="The time limit.")
+@click.option(
+    "--seconds",
+    type=float,
+    default=10,
+    show_default=True,
+    help="Give up as undecided after this many seconds.",
+)
 @definitions_option
 @out_option
 @json_option

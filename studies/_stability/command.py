@@ -27,10 +27,13 @@ _GROUPS = {
     metavar="NAME",
     default="trace",
     show_default=True,
-    help="covariance, mean, graph, learned, trace, squared-trace, low-rank-sparse, l21, dirty, "
-    "low-rank-group-sparse or robust; or a kernel model of certify, such as svm or ridge.",
+    help="The model: covariance, mean, graph, learned, trace, squared-trace, low-rank-sparse, l21, "
+    "dirty, low-rank-group-sparse or robust; or a kernel model of certify, such as svm or "
+    "ridge.",
 )
-@click.option("--set", "settings", type=Settings(), help="Weights, as alpha=0.1,beta=1.")
+@click.option(
+    "--set", "settings", type=Settings(), help="The model's settings, as alpha=0.1,beta=1."
+)
 @kernel_option
 @linear_options
 @click.option(
@@ -39,24 +42,33 @@ _GROUPS = {
     help="Bound on a row's norm, the constant 1 included; longer rows are clipped.  "
     "[default: the sample maximum]",
 )
-@click.option("--y-bound", type=float, metavar="B", help="Bound on |y|, needed for regression.")
+@click.option(
+    "--y-bound",
+    type=float,
+    metavar="B",
+    help="Largest absolute value of a label. A regression needs it.",
+)
 @click.option(
     "--convention",
     type=click.Choice(["keep", "refit", "replace"]),
     default="keep",
-    help="Remove a row and divide by n0, or by n0 - 1; or replace its label.  "
-    "[default: keep, or for a kernel model refit]",
+    help="keep removes a row and still divides the loss by n0, refit divides by n0 - 1, and "
+    "replace changes the row's label.  [default: keep, or for a kernel model refit]",
 )
 @click.option(
     "--search",
     type=click.Choice(["auto", "exhaustive", "heuristic"]),
     default="auto",
     show_default=True,
-    help="auto tries every removal when that is cheap.",
+    help="Try every removal, or search among them; auto tries all when that is cheap.",
 )
-@click.option("--refits", type=int, help="Budget of the search.  [default: 300; in a sweep 100]")
 @click.option(
-    "--sweep", metavar="NAME[=V,...]", help="Vary n0 or a weight, as n0 or beta=0.1,1,10."
+    "--refits", type=int, help="Most fits that the search may make.  [default: 300; in a sweep 100]"
+)
+@click.option(
+    "--sweep",
+    metavar="NAME[=V,...]",
+    help="Vary the rows per task (n0) or a weight of the penalty (beta=0.1,1,10).",
 )
 @click.option(
     "--single-task",
@@ -66,7 +78,9 @@ _GROUPS = {
 )
 @click.option("--mu", type=Numbers(), help="Compare with single tasks penalised by |w|^2 / mu.")
 @click.option(
-    "--delta", type=float, help="Failure probability in that comparison.  [default: 0.05]"
+    "--delta",
+    type=float,
+    help="Failure probability of the risk bounds of --single-task.  [default: 0.05]",
 )
 @shared.seed_option
 @shared.jobs_option

@@ -31,7 +31,8 @@ def first_screen(result: "StabilityResult") -> Screen:
     if result.single_task is None:
         notes += text.risk_notes(result)
     else:
-        rows += _risk_rows(result.single_task)
+        on_the_coefficient = sum(row[0] == "coefficient" for row in rows)
+        rows[on_the_coefficient:on_the_coefficient] = _risk_rows(result.single_task)
         notes.append(_risk_note(result.single_task, result.options["delta"]))
     return Screen(answer=_answer(result), header=text.CHECK_COLUMNS, rows=rows, notes=notes)
 
