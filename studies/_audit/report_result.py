@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from .._core.result import Result
+from .._core.screen import Screen, shortened
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 _MOST_DRAWN = 40
+_FAULT_LENGTH = 300
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,6 +111,27 @@ class AuditReportResult(Result):
         if self.holds:
             notes.append("No bound is smaller than its stored evidence allows.")
         return tuple(notes)
+
+    def _first_screen(self) -> Screen:
+        faults = [*self.contradictions]
+        faults += [f"{one.name}: {fault}" for one in self.bounds for fault in one.faults]
+        answer = "No bound is smaller than its stored evidence allows."
+        if faults:
+            answer = f"FAILS: {shortened(faults[0], _FAULT_LENGTH)}."
+        if len(faults) > 1:
+            answer += f" That is the first of {len(faults):,} faults."
+        if unchecked := sum(one.recomputed is None for one in self.bounds):
+            answer += f" {unchecked:,} of {len(self.bounds):,} claims have no evidence to check."
+        notes = ["The audit reads no data, and cannot check the report's assumptions."]
+        if as_stored := dict.fromkeys(text for one in self.bounds for text in one.as_stored):
+            notes.append(f"Taken as stored: {'; '.join(as_stored)}.")
+        ordered = sorted(self.bounds, key=lambda one: (not one.faults, one.recomputed is not None))
+        return Screen(
+            answer=answer,
+            header=("claim", "stated", "recomputed", "verdict"),
+            rows=[(one.name, one.stated, one.recomputed, one.verdict) for one in ordered],
+            notes=notes,
+        )
 
     def _details(self) -> "RenderableType":
         import pandas as pd

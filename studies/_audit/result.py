@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from .._core.result import Result
+from .._core.screen import Screen, cell
 from .cases import Replay
 
 if TYPE_CHECKING:
@@ -79,10 +80,37 @@ class AuditResult(Result):
             notes.append("A misuse gives a true statement a constant that it does not allow.")
         return tuple(notes)
 
+    def _first_screen(self) -> Screen:
+        examples = [(claim, example) for claim in self.claims for example in claim.examples]
+        failed = [pair for pair in examples if not pair[1].reproduced]
+        answer = f"Every example reproduced: {len(examples)} values of {len(self.claims)} claims."
+        if failed:
+            answer = f"NOT REPRODUCED: {len(failed)} of {len(examples)} values."
+        # Failures come first, and then the first example of each claim, the false claims ahead.
+        firsts = [
+            (claim, claim.examples[0])
+            for claim in self.claims
+            if claim.reproduced and claim.examples
+        ]
+        firsts.sort(key=lambda pair: pair[0].status == "proved")
+        rows = [
+            (
+                claim.id,
+                claim.status,
+                f"{one.example} (misuse)" if one.kind == "misuse" else one.example,
+                one.true_value,
+                one.printed_value,
+                "yes" if one.reproduced else "NO",
+            )
+            for claim, one in [*failed, *firsts]
+        ]
+        header = ("claim", "status", "first example", "true", "printed", "reproduced")
+        return Screen(answer=answer, header=header, rows=rows, notes=self._notes()[1:])
+
     def _details(self) -> "RenderableType":
         import pandas as pd
 
-        from .._core.tables import cell, terminal_table
+        from .._core.tables import terminal_table
 
         rows = []
         for claim in self.claims:

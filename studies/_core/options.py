@@ -171,7 +171,7 @@ def write_report(
         replace_report(out, report, files, private=private.keys())
     message = f"Wrote {', '.join(files)} in {out}"
     meta = click.get_current_context().meta
-    if len(message) > COLUMNS and not meta["verbose"]:
+    if len(message) > COLUMNS and not meta.get("verbose"):
         main = next((name for name in files if name.endswith(".html")), f"{report}.json")
         message = f"Wrote {main} and {len(files) - 1} more files in {out}"
     tell(message)
@@ -183,7 +183,8 @@ def print_result(result: "Result", *, as_json: bool) -> None:
         click.echo(result.to_json())
         return
     meta = click.get_current_context().meta
-    if not meta["verbose"] and (screen := result._first_screen()):
+    if not meta.get("verbose"):
+        screen = result._first_screen()
         lines = min(RESULT_LINES, LINES - meta.get("lines told", 0))
         click.echo(screen.text(lines=lines, columns=_prose_columns(), encoding=sys.stdout.encoding))
         return

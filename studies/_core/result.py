@@ -116,9 +116,9 @@ class Result(ABC):
         """Files for the output folder besides JSON and CSV, by name."""
         return {}
 
-    def _first_screen(self) -> Screen | None:
+    @abstractmethod
+    def _first_screen(self) -> Screen:
         """The answer, one table, and the notes without which a number would mislead."""
-        return None
 
     def _details(self) -> "RenderableType":
         """All tables and notes."""
@@ -128,8 +128,8 @@ class Result(ABC):
 
     def to_text(self, *, verbose: bool = False) -> str:
         """The first screen, which ``print`` shows; or with `verbose`, all tables and notes."""
-        if not verbose and (screen := self._first_screen()):
-            return screen.text()
+        if not verbose:
+            return self._first_screen().text()
         from .console import ResultConsole
 
         text = io.StringIO()

@@ -75,6 +75,11 @@ def _correction_is_no_looser(id: str | None, options: dict[str, Any], value: flo
 @click.option("--erc", metavar="ID", help="Put this bound on the ERC into a margin bound.")
 @click.option("--corrected", is_flag=True, help="Take the repaired or sharper statement instead.")
 @click.option(
+    "--search",
+    metavar="WORDS",
+    help="List only the statements with all of these words in their id, title or source.",
+)
+@click.option(
     "--status",
     type=click.Choice(["proved", "misprint", "open", "refuted"]),
     help="List only the statements with this status.",
@@ -98,7 +103,7 @@ def command(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """List the catalogue, or show, evaluate and export the statement ID.
+    """List or search the statements, or show, evaluate and export the statement ID.
 
     \b
     mtlbounds formula li2014.theorem10 --at T=8,N=200,R=1,s=2

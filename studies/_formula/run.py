@@ -29,6 +29,7 @@ def formula(
     erc: str | None = None,
     corrected: bool = False,
     status: str | None = None,
+    search: str | None = None,
     table: str | None = None,
     rates_in: Sequence[str] = (),
     definitions: Mapping[str, bounds.Bound] | None = None,
@@ -54,6 +55,8 @@ def formula(
         Take the statement's correction instead.
     status : str, optional
         List only the statements with this status.
+    search : str, optional
+        List only the statements that have all of these words in their id, title or source.
     table, rates_in : optional
         Make a table in this format, ``"latex"`` or ``"markdown"``, as `bounds.table` does.
     definitions : dict, optional
@@ -73,7 +76,7 @@ def formula(
     asked |= {"env": env, "symbols": dict(symbols or {}), "stability": stability, "loss": loss}
     asked["erc"] = erc
     options: dict[str, Any] = {"id": id, **asked, "corrected": corrected}
-    options |= {"normalisation": normalisation, "status": status}
+    options |= {"normalisation": normalisation, "status": status, "search": search}
     own = dict(definitions or {})
     if table is not None:
         return _table(options | {"table": table, "rates_in": list(rates_in)}, own)
@@ -85,7 +88,10 @@ def formula(
         if status not in (None, *bounds.Status):
             raise InputError(f"the status must be one of {', '.join(bounds.Status)}, not {status}")
         listed = (c for c in (*bounds.catalog(), *own.values()) if status in (None, c.status))
-        return FormulaResult(options=options, claims=tuple(map(_entry, listed)))
+        found = (claim for claim in listed if _matches(claim, search or ""))
+        return FormulaResult(options=options, claims=tuple(map(_entry, found)))
+    if search is not None:
+        raise InputError("a search narrows the list, so it cannot go with an id")
     if status is not None:
         raise InputError("a status narrows the list, so it cannot go with an id")
     if (solve_for is None) != (target is None):
@@ -116,6 +122,11 @@ def formula(
     )
 
 
+def _matches(claim: bounds.Claim, words: str) -> bool:
+    text = f"{claim.id} {claim.title} {claim.source}".casefold()
+    return all(word in text for word in words.casefold().split())
+
+
 def _left_at_zero(claim: Any, options: dict[str, Any]) -> list[tuple[str, str]]:
     """The line that keeps a bound on the gap from being read as one on the risk."""
     unknowns = {options["solve_for"], options["order"]} - {None}
@@ -123,12 +134,12 @@ def _left_at_zero(claim: Any, options: dict[str, Any]) -> list[tuple[str, str]]:
         return []
     if "R_emp" not in (variable.name for variable in claim.variables):
         return []
-    return [("taken as 0", "R_emp, so the answers below speak of the gap and not of the risk")]
+    return [("taken as 0", "R_emp, so the answers speak of the gap and not of the risk")]
 
 
 def _table(options: dict[str, Any], own: Mapping[str, bounds.Bound]) -> FormulaResult:
     ids = [options["id"]] if isinstance(options["id"], str) else list(options["id"] or own)
-    others = ("solve_for", "target", "order", "env", "stability", "loss", "erc", "status")
+    others = ("solve_for", "target", "order", "env", "stability", "loss", "erc", "status", "search")
     if given := [name for name in others if options[name] is not None]:
         raise InputError(f"a table cannot go with {', '.join(given)}")
     try:

@@ -27,7 +27,7 @@ _MOST_CITED = (
     "mtlbounds.theorem_b",
 )
 _FILTERS = ("status", "search", "machine_checked")
-_PART_LENGTH = 480
+_PART_LENGTH = 900
 _ONLY_IF_ROOM = ("symbols", "note", "counterexamples")
 
 
@@ -52,10 +52,15 @@ def _listing(result: "FormulaResult") -> Screen:
             f"These are the main statements, of {total} in all. `mtlbounds formula ID` shows one, "
             "and --search WORDS finds the others."
         )
+    repairs = {
+        entry.correction: f"Repair of {entry.id}"
+        for entry in entries
+        if entry.status != "proved" and entry.id in _MOST_CITED
+    }
     return Screen(
         answer=answer,
         header=("id", "status", "about"),
-        rows=[(entry.id, entry.status, entry.title) for entry in entries],
+        rows=[(entry.id, entry.status, repairs.get(entry.id, entry.title)) for entry in entries],
     )
 
 
@@ -63,14 +68,20 @@ def _statement(result: "FormulaResult") -> Screen:
     parts = dict(result.description)
     answers = [f"The {name} is {text}." for name, text in result._answers()]
     answer = f"{result.id} ({parts['source']}) has the status {parts['status']}."
-    notes, extras = [], []
+    notes: list[str] = []
+    extras = []
     for name, text in result.description:
         if name in ("id", "source", "status"):
             continue
-        items = [item.removesuffix(".") for item in text.splitlines()]
-        line = f"{name}: {'; '.join(items)}"
+        items = "; ".join(item.removesuffix(".") for item in text.splitlines())
         if name in _ONLY_IF_ROOM:
-            extras.append(line)
+            extras.append(f"{name.capitalize()}: {items}.")
+        elif name.startswith(" "):  # a condition, a definition or a range of the claim above
+            notes[-1] = f"{notes[-1].removesuffix('.')}; {name.strip()} {items}."
         else:
-            notes.append(shortened(line, _PART_LENGTH))
-    return Screen(answer=" ".join([*answers, answer]), notes=notes, extras=extras)
+            notes.append(f"{name.capitalize()}: {items}.")
+    return Screen(
+        answer=" ".join([*answers, answer]),
+        notes=[shortened(note, _PART_LENGTH) for note in notes],
+        extras=extras,
+    )
