@@ -30,7 +30,7 @@ def run(name, *arguments, env=None):
 
 
 def advised(pattern, outcome):
-    found = re.search(pattern, outcome.stderr)
+    found = re.search(pattern, " ".join(outcome.stderr.split()))
     assert found, outcome.stderr
     return found[1] if found.groups() else found[0]
 

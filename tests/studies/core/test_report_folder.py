@@ -78,7 +78,7 @@ def test_a_users_file_is_refused_before_the_work(run, arguments, name):
         [*FORMULA, "--table"],
         ["curve", DATA, *CURVE],
         ["check", DATA, *CURVE],
-        ["stability", DATA, "--model", "mean", "--mu", 1, *QUICK],
+        ["stability", DATA, "--model", "mean", "--mu", 1, "--kappa", 3, *QUICK],
         ["stability", DATA, "--model", "mean", "--sweep", "n0=5,10", *QUICK],
         ["compare", DATA, "--methods", "group-norm", "--runs", 1, "--train", 0.5, "--C", 1, *QUICK],
         ["certify", DATA, "--model", "mean", "--methods", "holdout", *QUICK],

@@ -103,9 +103,9 @@ def test_a_command_gets_the_options_given_and_says_what_it_read(write):
     paths = [str(write("1,0\n2,1\n", "a.csv")), str(write("3,1\n", "b.csv"))]
     result = CliRunner().invoke(command, [*paths, "--no-header", "--label", "2"])
     assert result.stdout == "({'label': '2', 'header': False}, (2, 1))\n"
-    assert result.stderr == (
+    assert " ".join(result.stderr.split()) == (
         "Read 2 tasks, 3 rows (1 to 2 per task), 1 feature, two-class label "
-        "(2 files; label: column 2; no header)\n"
+        "(2 files; label: column 2; no header)"
     )
     assert CliRunner().invoke(command, paths[:1]).stdout == "({}, (2,))\n"
 

@@ -51,7 +51,7 @@ def test_every_study_takes_words_and_gaps(command, run, tmp_path):
     table().to_csv(tmp_path / "d.csv", index=False)
     outcome = run(*command.split(), tmp_path / "d.csv", "--json")
     assert outcome.exit_code == 0, outcome.stderr
-    assert "categories in 'ward'; gaps in 'dose', 'ward'" in outcome.stderr
+    assert "categories in 'ward'; gaps in 'dose', 'ward'" in " ".join(outcome.stderr.split())
     if command.startswith("compare"):  # the label is a function of the word
         assert json.loads(outcome.stdout)["rows"][0]["accuracy"] > 90
 

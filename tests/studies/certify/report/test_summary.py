@@ -98,7 +98,7 @@ def test_every_format_has_every_claim_before_the_formulas():
     first_screen = FULL.to_html().partition("<h2>")[0]
     assert "<i>" not in first_screen and "pac-bayes" not in first_screen
     page = html.unescape(re.sub("<.*?>", " ", first_screen))
-    for text in (page, str(FULL), FULL.to_latex()):
+    for text in (page, FULL.to_text(verbose=True), FULL.to_latex()):
         for words in (
             "the error in predicting the label is at most 0.1981",
             "A forest.",
@@ -112,6 +112,20 @@ def test_every_format_has_every_claim_before_the_formulas():
             "The rows are independent",
         ):
             assert words in " ".join(text.split())
+
+
+def test_the_first_screen_has_every_guarantee_and_what_it_rests_on():
+    text = " ".join(str(FULL).split())
+    assert text.startswith("With probability at least 0.95, the error in predicting the label")
+    for words in (
+        "at most 0.1981 on new rows of these two fields.",
+        "A refit is not covered.",
+        "0.3001 proved",
+        "by at least 0.1299",
+        "the error is at most 0.3501",
+        "The rows are independent",
+    ):
+        assert words in text
 
 
 def test_an_auc_is_a_lower_limit_rounded_down():
