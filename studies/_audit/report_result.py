@@ -131,6 +131,7 @@ class AuditReportResult(Result):
             header=("claim", "stated", "recomputed", "verdict"),
             rows=[(one.name, one.stated, one.recomputed, one.verdict) for one in ordered],
             notes=notes,
+            extras=[f"FAILS: {fault}." for fault in faults[1:]],
         )
 
     def _details(self) -> "RenderableType":

@@ -4,13 +4,15 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from .._core.result import Result
-from .._core.screen import Screen, cell
+from .._core.screen import Screen, cell, shortened
 from .cases import Replay
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
     from rich.console import RenderableType
+
+_ANSWER_LENGTH = 300
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,7 +87,7 @@ class AuditResult(Result):
         failed = [pair for pair in examples if not pair[1].reproduced]
         answer = f"Every example reproduced: {len(examples)} values of {len(self.claims)} claims."
         if failed:
-            answer = f"NOT REPRODUCED: {len(failed)} of {len(examples)} values."
+            answer = shortened(self._notes()[0], _ANSWER_LENGTH)
         # Failures come first, and then the first example of each claim, the false claims ahead.
         firsts = [
             (claim, claim.examples[0])

@@ -15,6 +15,7 @@ from .terminal import COLUMNS, LINES, visible
 RESULT_LINES = LINES - 2  # a command has already said what it read
 NAME_LENGTH = 30
 _ROWS_BEFORE_EXTRAS = 6
+_FEWEST_ROWS = 3
 _GAP = "  "
 _MORE = "--verbose shows everything, as does result.to_text(verbose=True) in Python."
 
@@ -98,7 +99,10 @@ class Screen:
 
         answer = prose(self.answer)
         notes = prose(*self.notes)
-        room = lines - len(answer) - len(notes) - 2  # for the header, and for the last line
+        free = lines - len(answer) - 2  # for the header, and for the last line
+        if free - len(notes) < min(len(self.rows), _FEWEST_ROWS):
+            notes = prose(" ".join(self.notes))  # one paragraph takes fewer lines
+        room = free - len(notes)
         for extra in map(prose, self.extras):
             if room - len(extra) >= min(len(self.rows), _ROWS_BEFORE_EXTRAS):
                 notes += extra

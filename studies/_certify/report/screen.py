@@ -101,6 +101,9 @@ def _with_short_names(result: "CertifyResult", sentences: list[str]) -> list[str
     names = {*result.tasks, *result.uncertified_tasks, *labels, result.label}
     too_long = [name for name in names if name is not None and len(name) > NAME_LENGTH]
     for name in sorted(too_long, key=len, reverse=True):
-        for written in (name, listed([name])[1:-1]):  # a list of names has already cut its end
-            sentences = [sentence.replace(written, shortened(name)) for sentence in sentences]
+        sentences = [sentence.replace(name, shortened(name)) for sentence in sentences]
+    # A list of names has already cut their ends, so several may now read alike.
+    for name in too_long:
+        start = repr(f"{name[:NAME_LENGTH]}...")
+        sentences = [sentence.replace(listed([name]), start) for sentence in sentences]
     return sentences

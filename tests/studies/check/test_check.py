@@ -165,4 +165,5 @@ def test_the_command_exits_with_1_on_a_failure(run, monkeypatch, tmp_path):
     monkeypatch.setattr(IndependentSampler, "draw", lambda self, batch: np.ones((50, 3, 3)))
     outcome = run("check", "--grams", tmp_path / "grams.npz", "--draws", 50, "--s", 2)
     assert outcome.exit_code == 1
-    assert "sampled_forms FAILS" in outcome.stdout
+    assert outcome.stdout.startswith("The check FAILS")
+    assert "sampled_forms NO" in " ".join(outcome.stdout.split())

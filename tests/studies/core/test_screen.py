@@ -69,6 +69,12 @@ def test_a_command_fits_with_many_tasks_and_long_names(run, data, command, neede
     assert needed in words(outcome.stdout)
 
 
+def test_a_shortened_name_is_not_taken_for_another(run, data):
+    options = f"{QUICK} --model trace --methods holdout --risk balanced-error"
+    text = words(run("certify", *options.split(), *data).stdout)
+    assert f"only the classes '{LONG[:30]}...', '{LONG[:30]}...'" in text
+
+
 def test_the_line_on_files_counts_too_and_a_thinned_curve_keeps_both_ends(run, tmp_path):
     values = ",".join(map(str, range(1, 41)))
     outcome = run("curve", "--rows", 5, "--s", values, *QUICK.split(), "--out", tmp_path)

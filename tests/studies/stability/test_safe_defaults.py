@@ -63,8 +63,11 @@ def test_only_python_holds_the_test_points():
 
 
 def test_a_default_report_has_no_test_points_and_no_risk_bound(run, tmp_path):
-    assert "Pass kappa= (--kappa)" in " ".join(run("--out out").stdout.split())
+    assert "give --kappa and --single-task" in " ".join(run("--out out").stdout.split())
     assert "test x" not in (tmp_path / "out" / "stability-witness.csv").read_text()
     stored = studies.load_result(tmp_path / "out" / "stability.json")
     assert (stored.witness.test_points, stored.single_task) == ((), None)
-    assert "Against single-task learning" in run("--kappa 4").stdout
+    declared = run("--kappa 4").stdout
+    assert "add --single-task" in declared and "single-task risk" not in declared
+    assert "single-task risk" in run("--kappa 4 --single-task").stdout
+    assert "(--kappa)" in run("--single-task").stderr

@@ -43,7 +43,9 @@ def test_declaring_kappa_equals_clipping_by_hand(tasks):
 
 def test_the_single_task_comparison_follows_the_formulas(tasks):
     omega = [[0.4, 0.2], [0.2, 0.4]]
-    result = studies.stability(tasks, Classifier(mm.TaskCovariance(omega)), kappa=3, delta=0.1)
+    result = studies.stability(
+        tasks, Classifier(mm.TaskCovariance(omega)), kappa=3, delta=0.1, single_task=True
+    )
     comparison = result.single_task
     theorem2, equation6, joint, separate = comparison.rows
     R_emp = 0
@@ -115,7 +117,9 @@ def test_each_point_of_a_sweep_has_a_witness_among_the_original_rows(tasks):
 @pytest.mark.parametrize(("loss", "sigma"), [("logistic", 1), (mm.losses.Huber(50), 50)])
 def test_printed_formulas_get_the_lipschitz_constant_of_definition_2(tasks, loss, sigma):
     with pytest.warns(UserWarning, match="weights are all 0"):
-        result = studies.stability(tasks, Classifier(mm.TraceNorm(1, 10), loss=loss), kappa=2)
+        result = studies.stability(
+            tasks, Classifier(mm.TraceNorm(1, 10), loss=loss), kappa=2, single_task=True
+        )
     assert result.constants.sigma < 0.8 * sigma
     assert result.printed == pytest.approx(2 * 4 * sigma**2 * 2 / (10 * 4))
     single = next(row for row in result.single_task.rows if row.id == "zhang2015.equation6")

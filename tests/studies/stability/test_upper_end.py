@@ -160,7 +160,9 @@ def regression():
 def test_the_report_orders_and_explains_both_ends(regression, tmp_path):
     model = LinearMultiTaskRegressor(penalties.TraceNorm(0.01, 1))
     longest = np.hypot(1, np.linalg.norm(regression.X, axis=1).max())
-    result = studies.stability(regression, model, kappa=longest, y_bound=1, refits=5)
+    result = studies.stability(
+        regression, model, kappa=longest, y_bound=1, refits=5, single_task=True
+    )
     assert 0.6 * result.upper_at_sample < result.measured <= result.upper_at_sample < result.proved
     frame = result.to_frame()
     assert frame["value"][:3].tolist() == [result.measured, result.upper_at_sample, result.proved]

@@ -13,7 +13,7 @@ def test_a_bound_is_marked_if_it_is_above_the_loss_of_zero(size, beaten):
     tasks = studies.Tasks(x[:, None], x * np.where(ids, 0.5, 1), ids)
     model = mm.LinearMultiTaskRegressor(mm.TraceNorm(0, 2), loss="absolute", fit_intercept=False)
     result = studies.stability(
-        tasks, model, kappa=1, y_bound=1, search="heuristic", refits=2, jobs=1
+        tasks, model, kappa=1, y_bound=1, search="heuristic", refits=2, jobs=1, single_task=True
     )
     single = result.single_task
     assert single.zero_loss == pytest.approx(1 + 0.5)

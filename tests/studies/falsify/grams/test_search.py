@@ -195,5 +195,5 @@ def test_the_command_reports_a_counterexample(run_and_save):
 def test_the_command_says_that_finding_nothing_is_no_proof(run):
     outcome = run("falsify", JENSEN, "--where", "s >= 2", "--budget", 30)
     assert outcome.exit_code == 0
-    assert "30 instances" in outcome.stdout and "no proof" in outcome.stdout
+    assert "30 small instances" in outcome.stdout and "no proof" in outcome.stdout
     assert run("falsify", "2 sqrt(R)").exit_code == 2

@@ -129,7 +129,9 @@ def test_random_signs_are_reported_without_data():
 
 def test_a_search_that_finds_nothing_says_what_it_covered():
     result = studies.falsify("2*sqrt(R/N)", where="T >= 64 and N >= 4", budget=60)
-    text = " ".join(str(result).split())
+    first_screen = " ".join(str(result).split())
+    assert "64 to 2^40" in first_screen and "of the tasks had Grams other" in first_screen
+    text = " ".join(result.to_text(verbose=True).split())
     other_tasks = re.search(r"at most (\d+) of the tasks had Grams other than the identity", text)
     assert 0 < int(other_tasks[1]) <= 15 < result.ranges["T"][0]
     assert "T: 64, 65, 256, 1024, 2^14, 2^20, 2^30, 2^40" in text
