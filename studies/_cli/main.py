@@ -4,6 +4,8 @@ The status is 0 on success, 1 when a tested claim is false, 2 on bad input, 3 wh
 failed, and 130 after Ctrl-C.
 """
 
+import atexit
+import gc
 import importlib
 import os
 import warnings
@@ -59,3 +61,5 @@ class _Commands(click.Group):
 @click.version_option(package_name="mtlbounds")
 def main() -> None:
     """Generalization bounds for multi-task learning, with every number's status."""
+    # At exit Python would search all the libraries' objects for cycles, for up to half a second.
+    atexit.register(gc.freeze)

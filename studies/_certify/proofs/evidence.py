@@ -2,22 +2,25 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 import numpy as np
 
 from rademacher import lp
-from rademacher.internal import Embedding
 
 from ..._core.errors import InputError
-from ..._linear.constants import Constants
 from ..coverage import Feature
 from ..records import Certificate
 from ..risks.base import Risk
 from ..rows.scored import LARGEST, Array, Index, ScoredRows
 from .budget import Budget
 from .limits import Limit
-from .penalty_class import OwnClass
+
+if TYPE_CHECKING:  # these load numba and scikit-learn, which the audit of a report does without
+    from rademacher.internal import Embedding
+
+    from ..._linear.constants import Constants
+    from .penalty_class import OwnClass
 
 _Part = TypeVar("_Part")
 
@@ -42,9 +45,9 @@ class Fitted:
     train: ScoredRows
     norms: Array
     biases: Array | None
-    embedding: Embedding
+    embedding: "Embedding"
     r: float = 2.0
-    penalty_class: OwnClass | None = None
+    penalty_class: "OwnClass | None" = None
 
     def __post_init__(self) -> None:
         named = {
@@ -190,7 +193,7 @@ class Evidence:
     train: ScoredRows | Missing = Missing("it needs the training rows")
     held: ScoredRows | Missing = Missing("no rows were held out")
     fitted: Fitted | Missing = Missing("it needs the model's norms and its kernels or features")
-    convex: tuple[Constants, float] | Missing = Missing(
+    convex: tuple["Constants", float] | Missing = Missing(
         "it is worked out for LinearMultiTaskClassifier and LinearMultiTaskRegressor only"
     )
     distance: float | Missing = Missing(

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..._data import Tasks
 from ..._data.tasks import LeftOut
-from ..predictor import CertifiedModel
 from ..records import Assumption
 from ..rows.labels import label_text
 from ..rows.scored import Index, ScoredRows
 from .evidence import Evidence, present
+
+if TYPE_CHECKING:
+    from ..predictor import CertifiedModel
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +49,7 @@ class Outcome:
     knows_labels: bool = True
     baseline_rows: ScoredRows | None = None
     candidates: int = 1
-    predictor: CertifiedModel | None = None
+    predictor: "CertifiedModel | None" = None
     predictor_text: str = ""
     model_text: str = "trained elsewhere"
     tasks: Tasks | None = None

@@ -6,13 +6,17 @@ is measured after the multiplication.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 import rademacher
 from mtl_models import internal
-from rademacher.internal import Array, HypothesisClass
+
+from ..rows.scored import Array
+
+if TYPE_CHECKING:
+    from rademacher.internal import HypothesisClass
 
 _SCALES = np.append(0, 2.0 ** np.arange(-5, 5, 0.125))
 
@@ -21,7 +25,7 @@ _SCALES = np.append(0, 2.0 ** np.arange(-5, 5, 0.125))
 class OwnClass:
     """A class that the settings alone fix, and the weights: (T, d), or the pair [L, S]."""
 
-    of: HypothesisClass
+    of: "HypothesisClass"
     weights: Array
 
     def radius(self, slopes: Array) -> float:

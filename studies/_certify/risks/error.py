@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from scipy.special import expit
-from sklearn.dummy import DummyClassifier
 
 from ..coverage import Feature
 from ..rows.scored import Array, ScoredRows, ValidationRows
@@ -30,6 +29,8 @@ class ErrorRate(Risk):
         return max(rows.codes(task), key=lambda code: weights @ (y == code))
 
     def constant_model(self) -> Any:
+        from sklearn.dummy import DummyClassifier  # slow, and a stored result needs none
+
         return DummyClassifier(strategy="most_frequent")
 
     def validation_risk(self, scores: Array, rows: ValidationRows, *, soft: bool) -> float:

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from sklearn.dummy import DummyRegressor
 
 from ..rows.scored import Array, ScoredRows
 from .regression import RegressionRisk
@@ -31,6 +30,8 @@ class AbsoluteError(RegressionRisk):
         )
 
     def constant_model(self) -> Any:
+        from sklearn.dummy import DummyRegressor  # slow, and a stored result needs none
+
         return DummyRegressor(strategy="median")
 
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from sklearn.dummy import DummyRegressor
 
 from ..rows.scored import Array, ScoredRows
 from .regression import RegressionRisk
@@ -29,6 +28,8 @@ class SquaredError(RegressionRisk):
         return float(np.average(self.clip(rows.y[task]), weights=rows.weights[task]))
 
     def constant_model(self) -> Any:
+        from sklearn.dummy import DummyRegressor  # slow, and a stored result needs none
+
         return DummyRegressor(strategy="mean")
 
 

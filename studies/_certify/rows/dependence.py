@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import rankdata
 
 from mtl_models.internal import is_sparse, row_keys, stack_rows, with_column
 
@@ -157,6 +156,8 @@ def neighbours_are_alike(parts: Sequence[Array], rng: np.random.Generator) -> bo
     The statistic is the sum of the inner products of successive rows, in standardised ranks.
     Rows are shuffled within each part. Of a large table only each part's leading rows count.
     """
+    from scipy.stats import rankdata  # slow to import, and the audit of a report needs none
+
     share = min(1, _MOST_VALUES / sum(part.shape[0] * part.shape[1] for part in parts))
     blocks = []
     for part in parts:
