@@ -15,6 +15,7 @@ from typing import Any
 import click
 
 from .._core.options import tell
+from .._core.terminal import COLUMNS
 from .failures import reported
 from .interrupt import prompt_interrupt
 
@@ -57,7 +58,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": COLUMNS},
+)
 @click.version_option(package_name="mtlbounds")
 def main() -> None:
     """Generalization bounds for multi-task learning, with every number's status."""

@@ -39,5 +39,5 @@ class StudyCommand(cloup.Command):
                 if flag in options:
                     options[flag].group = group  # type: ignore[attr-defined]
                     ordered.append(options[flag])
-        settings["formatter_settings"] = {"max_width": 100, "col1_max_width": 26}
+        settings["formatter_settings"] = {"col1_max_width": 26}
         super().__init__(*args, params=ordered, **settings)

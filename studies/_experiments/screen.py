@@ -28,7 +28,7 @@ def compare_screen(result: "CompareResult", *notes: str) -> Screen:
     best = [row for row in rivals if row.accuracy == highest]
     answer = (
         f"With {100 * most_trained:.10g}% of the rows for training, the highest measured accuracy "
-        f"is {highest:.2f}%, that of {' and '.join(row.method for row in best)}."
+        f"is {highest:.2f}%, reached by {', '.join(row.method for row in best)}."
     )
     if all(row.p_value is not None and row.verdict is None for row in best):
         answer += f" That is not significantly better than {REFERENCE}."

@@ -114,7 +114,7 @@ def test_a_single_task(table):
 )
 def test_a_degenerate_kernel(table, kernel, advice, better):
     path = table([0, 1] * 10, shift=100)
-    advised(f"Try {advice}\n", run("curve", path, "--kernel", kernel))
+    advised(f"Try {advice}$", run("curve", path, "--kernel", kernel))
     for other in [*better, "gaussian:median"]:
         succeeds(run("curve", path, "--kernel", other))
 
