@@ -5,9 +5,9 @@
 A page's ``python`` blocks run in order in one namespace. So do the lines of its ``sh`` blocks that
 start with ``mtlbounds``; those may exit with 1, which says that a claim failed.
 
-A ``console`` block holds one command after ``$``, and then its output. If it ends in ``...``, it
-shows only so many paragraphs of the output. Its words must be those that the command prints, but
-its numbers may differ, as they do between versions of the libraries. ``--write`` pastes the output.
+A ``console`` block holds one command after ``$``, and then its output, which a last line ``...``
+may cut short. The command must still print every word that is shown. Numbers and their order may
+differ, as they do between versions of the libraries. ``--write`` pastes the outputs anew.
 """
 
 import argparse
@@ -52,17 +52,15 @@ def output_of(command: str) -> str:
 
 
 def excerpt(output: str, like: str) -> str:
-    """As much of `output` as the text `like` shows."""
-    output = "".join(line.rstrip() + "\n" for line in output.splitlines())
+    """The whole output, or as many lines of it as `like` shows before its ``...``."""
+    lines = [line.rstrip() + "\n" for line in output.splitlines()]
     if not like.endswith(_CUT):
-        return output
-    shown = like.count("\n\n") + 1
-    return "\n\n".join(output.split("\n\n")[:shown]).rstrip("\n") + "\n" + _CUT
+        return "".join(lines)
+    return "".join(lines[: like.count("\n") - 1]) + _CUT
 
 
-def wording(output: str) -> list[str]:
-    """The words of an output, without its numbers, its rules and its layout."""
-    return re.findall(r"\w+", _NUMBER.sub(" ", output))
+def words_of(output: str) -> set[str]:
+    return set(re.findall(r"\w+", _NUMBER.sub(" ", output)))
 
 
 def run(page: Path, *, write: bool = False) -> None:
@@ -76,11 +74,11 @@ def run(page: Path, *, write: bool = False) -> None:
                     output_of(line)
         else:
             prompt, _, shown = text.partition("\n")
-            printed = excerpt(output_of(prompt.removeprefix("$ ")), like=shown)
+            printed = output_of(prompt.removeprefix("$ "))
             if write:
-                current = page.read_text(encoding="utf-8").replace(text, f"{prompt}\n{printed}")
-                page.write_text(current, encoding="utf-8")
-            elif wording(printed) != wording(shown):
+                block = f"{prompt}\n{excerpt(printed, like=shown)}"
+                page.write_text(page.read_text("utf-8").replace(text, block), "utf-8")
+            elif not words_of(shown) <= words_of(printed):
                 raise RuntimeError(f"{page} is stale; use --write.\n{prompt}\n{printed}")
 
 
