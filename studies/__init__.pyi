@@ -61,7 +61,7 @@ from ._falsify.examples import (
     RiskExample as RiskExample,
     StabilityExample as StabilityExample,
 )
-from ._falsify.result import FalsifyResult as FalsifyResult
+from ._falsify.result import FalsifyResult as FalsifyResult, LargeCoverage as LargeCoverage
 from ._falsify.run import falsify as falsify
 from ._formula.result import Entry as Entry, FormulaResult as FormulaResult
 from ._formula.run import formula as formula
