@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from rich.console import RenderableType
 
+    from .._core.hidden_lines import Hide
+
 _MOST_DRAWN = 40
 _FAULT_LENGTH = 300
 
@@ -80,21 +82,20 @@ class AuditReportResult(Result):
             frame[column] = frame[column].map("; ".join)
         return frame
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, *, hide: "Hide" = ()) -> "Axes":
         """The stated and the recomputed bounds, with those that fail first."""
-        import matplotlib.pyplot as plt
+        from .._core.figure_style import finish, name_rows, panels
+        from .._core.hidden_lines import Hidden
 
         shown = sorted(self.bounds, key=lambda bound: not bound.faults)[:_MOST_DRAWN]
-        if ax is None:
-            _, ax = plt.subplots(figsize=(7, 1.4 + 0.25 * len(shown)), layout="constrained")
+        (ax,) = panels(ax)
         places = range(len(shown))
         recomputed = [float("nan") if one.recomputed is None else one.recomputed for one in shown]
-        ax.plot([one.stated for one in shown], places, "o", fillstyle="none", ms=9, label="stated")
-        ax.plot(recomputed, places, ".", label="recomputed")
-        ax.set_yticks(places, [f"{one.name}: {one.verdict}" for one in shown], parse_math=False)
-        ax.set(xlabel=f"bound ({len(shown)} of {len(self.bounds)} claims)", ylim=(len(shown), -1))
-        ax.legend(frameon=False, ncols=2, loc=(0, 1))
-        return ax
+        ax.plot([one.stated for one in shown], places, "o", fillstyle="none", ms=6, label="stated")
+        ax.plot(recomputed, places, ".", ms=4, label="recomputed")
+        ax.set_xlabel(f"bound ({len(shown)} of {len(self.bounds)} claims)")
+        inches = name_rows(ax, [f"{one.name}: {one.verdict}" for one in shown])
+        return finish([ax], Hidden(hide), inches=inches)
 
     def _notes(self) -> tuple[str, ...]:
         alike: dict[tuple[tuple[str, ...], ...], dict[str, None]] = {}

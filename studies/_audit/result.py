@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from rich.console import RenderableType
 
+    from .._core.hidden_lines import Hide
+
 _ANSWER_LENGTH = 300
 
 
@@ -64,10 +66,10 @@ class AuditResult(Result):
             for example in claim.examples
         )
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, *, hide: "Hide" = ()) -> "Axes":
         from .figure import draw
 
-        return draw(self, ax)
+        return draw(self, ax, hide)
 
     def _notes(self) -> tuple[str, ...]:
         examples = [example for claim in self.claims for example in claim.examples]

@@ -7,15 +7,24 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from .._core.exponent_axis import label_axis, line, positions
+from .._core.figure_style import MARKER_POINTS, finish, panels
+from .._core.hidden_lines import Hidden, Hide
 
 if TYPE_CHECKING:
     from .result import CheckResult
 
+_DRAWS = "single draws"
+_ERC = "ERC, with confidence limits"
+_LINES = (
+    ("erc", "o", "-", "C0", _ERC),
+    ("best_proved", "v", "--", "C1", "proved upper bound"),
+    ("lower_bound", "^", "--", "C2", "proved lower bound"),
+)
 
-def draw(result: "CheckResult", ax: Axes | None) -> Axes:
+
+def draw(result: "CheckResult", ax: Axes | None, hide: Hide) -> Axes:
     """Draw on `ax`, or on a new figure."""
-    if ax is None:
-        _, ax = plt.subplots(layout="constrained")
+    (ax,) = panels(ax)
     points, name = result.points, "s" if result.points[0].s else "p"
     varies = getattr(points[0], name) is not None
     # A class without an exponent is drawn as level lines.
@@ -23,12 +32,12 @@ def draw(result: "CheckResult", ax: Axes | None) -> Axes:
     points = points if varies else 2 * points
     faint = {"color": plt.rcParams["text.color"], "alpha": 0.2, "lw": 0.7}
     for d, path in enumerate(np.transpose([point.first_draws for point in points])):
-        line(ax, x, path, label=None if d else "single draws", **faint)
+        line(ax, x, path, label=None if d else _DRAWS, gid=_DRAWS if d else None, **faint)
     low, high = np.transpose([point.limits for point in points])
-    ax.fill_between(positions(x), low, high, color="C0", alpha=0.25, linewidth=0, zorder=2)
-    line(ax, x, [p.erc for p in points], marker="o", label="ERC, with confidence limits")
-    line(ax, x, [p.best_proved for p in points], marker="v", ls="--", label="proved upper bound")
-    line(ax, x, [p.lower_bound for p in points], marker="^", ls="--", label="proved lower bound")
+    ax.fill_between(positions(x), low, high, color="C0", alpha=0.25, lw=0, zorder=2, gid=_ERC)
+    for field, marker, dashes, colour, label in _LINES:
+        y = [getattr(point, field) for point in points]
+        line(ax, x, y, marker=marker, ms=MARKER_POINTS, ls=dashes, color=colour, label=label)
     if varies:
         label_axis(ax, name)
     else:
@@ -37,5 +46,4 @@ def draw(result: "CheckResult", ax: Axes | None) -> Axes:
     ax.set_ylabel("Rademacher complexity")
     holding = sum(item.holds for item in result.properties)
     ax.set_title(f"{holding} of {len(result.properties)} properties hold")
-    ax.legend(fontsize="small")
-    return ax
+    return finish([ax], Hidden(hide))

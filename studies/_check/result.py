@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from rich.console import RenderableType
 
+    from .._core.hidden_lines import Hide
+
 
 @dataclass(frozen=True, kw_only=True)
 class CheckPoint:
@@ -81,10 +83,10 @@ class CheckResult(Result):
 
         return pd.DataFrame(map(asdict, self.properties))
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, *, hide: "Hide" = ()) -> "Axes":
         from .figure import draw
 
-        return draw(self, ax)
+        return draw(self, ax, hide)
 
     def _failures(self) -> list[str]:
         return [

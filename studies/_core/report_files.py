@@ -17,6 +17,8 @@ def planned_files(command: str, options: Mapping[str, Any]) -> tuple[str, list[s
     """The name of the report that a command writes with these options, and its possible files."""
     report, further = command, []
     match command:
+        case "curve":
+            further = ["curve.tex"]
         case "certify":
             further = ["certify.html", "certify.tex", "certify_errors.csv"]
             if options.get("per_task"):
@@ -62,8 +64,7 @@ def figure_files(ax: "Axes", name: str) -> dict[str, bytes]:
     files = {}
     for kind in ("png", "pdf"):
         image = io.BytesIO()
-        with plt.rc_context({"pdf.fonttype": 42}):  # journals refuse the default Type 3 fonts
-            figure.savefig(image, format=kind, dpi=200)
+        figure.savefig(image, format=kind, dpi=200)
         files[f"{name}.{kind}"] = image.getvalue()
     plt.close(figure)
     return files

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from rich.console import RenderableType
 
+    from .hidden_lines import Hide
+
 FORMAT = 1
 
 
@@ -96,8 +98,12 @@ class Result(ABC):
         """The result as a table."""
 
     @abstractmethod
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Draw on `ax`, or on a new figure, and return the main axes."""
+    def plot(self, ax: "Axes | None" = None, *, hide: "Hide" = ()) -> "Axes":
+        """Draw on `ax`, or on a new figure of a column's width, and return the main axes.
+
+        `hide` leaves out the lines, bars or rows whose labels start with these words. The figure
+        of `ax` keeps its width, and grows in height only if the text would not fit otherwise.
+        """
 
     def to_json(self) -> str:
         """The result as one JSON object, which `studies.load_result` opens again."""

@@ -46,7 +46,10 @@ class Overlays:
         Each as a `Bound` in our keywords. Bounds that the class computes have none.
     """
 
-    def __init__(self, given: GivenOverlays, of: HypothesisClass, kernels: int) -> None:
+    def __init__(
+        self, given: GivenOverlays, of: HypothesisClass, kernels: int, normalisation: str
+    ) -> None:
+        self._normalisation = normalisation  # of the overlays that are given as text
         self._of, self._kernels = of, kernels
         self._quantity = quantity_of(of, kernels)
         self.formulas = {bound.id: bound for bound in literature(self._quantity)}
@@ -65,8 +68,10 @@ class Overlays:
             overlay = bounds.get(overlay.strip())
         if not isinstance(overlay, bounds.Claim):
             name = name or str(getattr(overlay, "text", overlay)).strip()
-            overlay = bounds.define(overlay, quantity=self._quantity, title=name)
-        elif isinstance(overlay, bounds.Bound) and overlay.normalisation != "2/n":
+            overlay = bounds.define(
+                overlay, quantity=self._quantity, title=name, normalisation=self._normalisation
+            )
+        if isinstance(overlay, bounds.Bound) and overlay.normalisation != "2/n":
             overlay = overlay.normalised("2/n")
         if is_listed(overlay.id):
             name, title = overlay.id, name

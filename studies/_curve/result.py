@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
     from rich.console import RenderableType
+
+    from .._core.hidden_lines import Hide
+    from .chart import Chart
 
 _EXCEEDED = {
     "lower_bound": "{name} fails on these data{at}: the proved lower bound exceeds it.",
@@ -164,20 +167,60 @@ class CurveResult(Result):
         ax: "Axes | None" = None,
         *,
         show: str | Iterable[str] | None = None,
+        hide: "Hide | None" = None,
         symbols: Mapping[str, str] | None = None,
     ) -> "Axes":
-        """The ERC in its proved band on `ax`; without one, on a new figure beside the ratios.
+        """The ERC in its proved band on `ax`; without one, on a new figure above the ratios.
 
-        Published bounds and overlays are always drawn. `show` adds ours by their ids, or "all"; by
-        default it is that of `studies.curve`. The horizontal axis takes what varies as it is.
+        Published bounds and overlays are drawn, and `show` adds ours by their ids, or "all". `hide`
+        leaves out bounds by their ids, overlays by their names, and "erc", "band" or "ratios". Both
+        are by default those of `studies.curve`. The horizontal axis takes what varies as it is.
         `symbols` gives your LaTeX for T, N and M, as ``{"N": "n"}``.
         """
-        from .figure import draw
+        from .figure import draw, safe_text
+
+        return draw(self._chart(safe_text, show, hide, symbols), ax)
+
+    def to_pgfplots(
+        self,
+        *,
+        show: str | Iterable[str] | None = None,
+        hide: "Hide | None" = None,
+        symbols: Mapping[str, str] | None = None,
+    ) -> str:
+        """The main panel of `plot` as a ``tikzpicture`` that is as wide as the line."""
+        from bounds.internal import for_latex
+
+        from .pgfplots import source
+
+        return source(self._chart(for_latex, show, hide, symbols))
+
+    def _files(self) -> dict[str, str]:
+        return {"curve.tex": self.to_pgfplots()}
+
+    def _chart(
+        self,
+        text: Callable[[str], str],
+        show: str | Iterable[str] | None,
+        hide: "Hide | None",
+        symbols: Mapping[str, str] | None,
+    ) -> "Chart":
+        from .chart import Chart
 
         if unknown := sorted(set(symbols or ()) - {"T", "N", "M"}):
             raise InputError(f"a figure takes symbols for T, N and M, not for {unknown[0]}")
         shown = self._shown(self.options.get("show", ()) if show is None else show)
-        return draw(self, ax, shown, symbols or {})
+        hidden = self._hidden(self.options.get("hide", ()) if hide is None else hide)
+        return Chart(self, shown, hidden, symbols or {}, text)
+
+    def _hidden(self, hide: "Hide") -> list[str]:
+        named = [hide] if isinstance(hide, str) else list(hide)
+        known = ["erc", "band", "ratios", *self._claims()]
+        if unknown := [name for name in named if name not in known]:
+            raise InputError(
+                f"this curve has no line {unknown[0]!r} to hide: it has {', '.join(known)}"
+            )
+        return named
 
     def _shown(self, show: str | Iterable[str]) -> list[str]:
         named = [show] if isinstance(show, str) else list(show)

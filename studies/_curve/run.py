@@ -52,7 +52,9 @@ def curve(
     sampler: str = "walsh",
     max_nodes: int = MAX_NODES,
     show: str | Iterable[str] = (),
+    hide: str | Iterable[str] = (),
     overlay: GivenOverlays = (),
+    normalisation: str = "2/n",
     embedding: str = "auto",
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -78,6 +80,11 @@ def curve(
         Its values; by default those of `s`, or up to six sizes that end with all the data.
     show : str or list of str
         The ids of bounds that the figure draws beside the printed ones, or "all".
+    hide : str or list of str
+        What the figure leaves out: bounds by id, overlays by name, "erc", "band" or "ratios".
+    normalisation : {"2/n", "1/n"}
+        The factor in the definition of the ERC. With "1/n" every number is half of Li's, and an
+        overlay that is given as text is read in that normalisation.
     overlay : str or Bound, a list of them, or a dict of them by name
         Further bounds: ``"NAME=FORMULA"``, an id of the catalogue, or a theorem of `bounds.define`.
     r, R, draws, seed, sampler, max_nodes
@@ -97,6 +104,8 @@ def curve(
     >>> point.lower_bound < point.erc < point.best_proved
     True
     """
+    if normalisation not in ("1/n", "2/n"):
+        raise InputError(f"the normalisation must be '1/n' or '2/n', not {normalisation!r}")
     solver = Solver(max_nodes=max_nodes)
     points: list[CurvePoint] = []
     estimates: list[Estimate] = []
@@ -121,7 +130,7 @@ def curve(
             else:
                 along = sweep(given, s=s, r=r, over=over, values=values, default=_DEFAULT_S)
                 classes, over = along.classes, along.over
-            overlays = overlays or Overlays(overlay, classes[0], len(whole.kernels))
+            overlays = overlays or Overlays(overlay, classes[0], len(whole.kernels), normalisation)
             simulation = plan(
                 data.embedding,
                 classes,
@@ -144,6 +153,9 @@ def curve(
             estimates += found
             notes += known.notes()
     assert overlays is not None
+    if normalisation == "1/n":
+        points = [_halved(point) for point in points]
+        notes.append("The ERC and all its bounds have the factor 1/n, and so are half of Li's.")
     fitted = {}
     if sized:
         warn_if_degenerate(data)
@@ -158,6 +170,8 @@ def curve(
             "r": points[0].r,
             "of": name,
             "show": [show] if isinstance(show, str) else list(show),
+            "hide": [hide] if isinstance(hide, str) else list(hide),
+            "normalisation": normalisation,
             "R": simulation.R,
             "kernels": list(whole.kernels),
             "draws": draws,
@@ -180,6 +194,7 @@ def curve(
         trends=fitted,
     )
     result._shown(result.options["show"])
+    result._hidden(result.options["hide"])
     return result
 
 
@@ -215,6 +230,16 @@ def _point(
         bracket_failure=data.embedding.gap_failure,
     )
     return dataclasses.replace(point, exceeded=dict(_exceeded(point, overlays.titles)))
+
+
+def _halved(point: CurvePoint) -> CurvePoint:
+    """The point for the ERC with the factor 1/n."""
+    fields = ("erc", "stderr", "erc_upper", "limit", "lower_bound", "bracket")
+    return dataclasses.replace(
+        point,
+        bounds={claim: value / 2 for claim, value in point.bounds.items()},
+        **{name: getattr(point, name) / 2 for name in fields},
+    )
 
 
 def _exceeded(point: CurvePoint, overlays: Iterable[str]) -> Iterator[tuple[str, str]]:

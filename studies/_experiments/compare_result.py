@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from rich.console import RenderableType
 
+    from .._core.hidden_lines import Hide
+
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class CompareResult(Result):
@@ -59,11 +61,11 @@ class CompareResult(Result):
             columns.setdefault(self._heading(row), []).append(row)
         return latex_accuracies(columns)
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, *, hide: "Hide" = ()) -> "Axes":
         """Accuracy by method. A new figure has accuracy against s beside it."""
         from .compare_figure import draw
 
-        return draw(self.rows, self.by_s, ax)
+        return draw(self.rows, self.by_s, ax, hide)
 
     def _heading(self, row: Any) -> str:
         """The column of the LaTeX table in which `row` stands."""

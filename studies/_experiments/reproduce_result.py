@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from rich.console import RenderableType
 
+    from .._core.hidden_lines import Hide
+
 _NO_NUMBERS = "The published figure is a plot without a table, so no value of it is shown here."
 
 
@@ -51,11 +53,11 @@ class ReproduceShapesResult(Result):
             lines.append(line)
         return pd.DataFrame(lines)
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, *, hide: "Hide" = ()) -> "Axes":
         """The mean size of a task beside the published one."""
         from .reproduce_figure import draw_shapes
 
-        return draw_shapes(self.rows, ax)
+        return draw_shapes(self.rows, ax, hide)
 
     def _first_screen(self) -> Screen:
         return screen.shapes_screen(self)
@@ -109,11 +111,11 @@ class ReproduceTableResult(CompareResult):
     rows: tuple[PublishedRow, ...]
     by_s: tuple[DatasetPoint, ...]
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, *, hide: "Hide" = ()) -> "Axes":
         """Our accuracies less the published ones."""
         from .reproduce_figure import draw_differences
 
-        return draw_differences(self.rows, ax)
+        return draw_differences(self.rows, ax, hide)
 
     def _heading(self, row: Any) -> str:
         return row.dataset
@@ -145,11 +147,11 @@ class ReproduceAccuracyFigureResult(CompareResult):
     rows: tuple[PublishedRow, ...]
     by_s: tuple[DatasetPoint, ...]
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, *, hide: "Hide" = ()) -> "Axes":
         """Accuracy against s: both models on `ax`, or a panel for each on a new figure."""
         from .reproduce_figure import draw_accuracy_panels
 
-        return draw_accuracy_panels(self.by_s, self.options["runs"], ax)
+        return draw_accuracy_panels(self.by_s, self.options["runs"], ax, hide)
 
     def _first_screen(self) -> Screen:
         return screen.compare_screen(self, _NO_NUMBERS)
@@ -184,14 +186,18 @@ class ReproduceErcFigureResult(CurveResult):
         ax: "Axes | None" = None,
         *,
         show: str | Iterable[str] | None = None,
+        hide: "Hide | None" = None,
         symbols: Mapping[str, str] | None = None,
     ) -> "Axes":
         """Panel (a) on `ax`, or both panels on a new figure."""
         from .reproduce_figure import draw_erc_panels
 
         if ax is None:
-            return draw_erc_panels(self, show)
-        return super().plot(ax, show=show, symbols=symbols)
+            return draw_erc_panels(self, show, hide, symbols)
+        return super().plot(ax, show=show, hide=hide, symbols=symbols)
+
+    def _files(self) -> dict[str, str]:
+        return {"figure6.1.tex": f"{self.to_pgfplots()}\n{self.multiple_kernels.to_pgfplots()}"}
 
     def _first_screen(self) -> Screen:
         return screen.erc_screen(self, _NO_NUMBERS)

@@ -9,6 +9,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from .._core.exponent_axis import label_axis, line, positions
+from .._core.figure_style import MARKER_POINTS, finish, panels
+from .._core.hidden_lines import Hidden, Hide
 from .examples import Example
 
 if TYPE_CHECKING:
@@ -19,7 +21,7 @@ _WIDEST_LINEAR = 10  # larger ratios get a logarithmic axis
 
 def _mark(ax: Axes, x: float, smaller: float, larger: float) -> None:
     if larger > 0:
-        ax.plot(x, smaller / larger, "*", ms=14, color="C3", label="counterexample")
+        ax.plot(x, smaller / larger, "*", ms=9, color="C3", label="counterexample")
     else:
         ax.axvline(x, color="C3", label="counterexample: the claim is not positive")
 
@@ -35,10 +37,10 @@ def _over_sizes(result: "FalsifyResult", ax: Axes) -> None:
         ratios = list(finite.values())
         grows = name in result.grows_with
         label = f"${name.replace('n0', 'n_0')}$" + (": seems unbounded" if grows else "")
-        (drawn,) = ax.plot(
-            sizes, np.maximum.accumulate(ratios), lw=2.5 if grows else 1, label=label
+        (drawn,) = ax.plot(sizes, np.maximum.accumulate(ratios), lw=2 if grows else 1, label=label)
+        ax.plot(
+            sizes, ratios, marker, ms=MARKER_POINTS, color=drawn.get_color(), mfc="none", gid=label
         )
-        ax.plot(sizes, ratios, marker, ms=4, color=drawn.get_color(), fillstyle="none")
         shown += ratios
     ax.set_xscale("log", base=2)
     if max(shown) > _WIDEST_LINEAR:
@@ -51,7 +53,15 @@ def _over_sizes(result: "FalsifyResult", ax: Axes) -> None:
 def _over_exponents(result: "FalsifyResult", ax: Axes) -> None:
     finite = {x: ratio for x, ratio in result.profile if math.isfinite(ratio)}
     lower = result.options.get("lower")
-    line(ax, list(finite), list(finite.values()), marker="o", ls="", label="largest found")
+    line(
+        ax,
+        list(finite),
+        list(finite.values()),
+        marker="o",
+        ms=MARKER_POINTS,
+        ls="",
+        label="largest found",
+    )
     example = result.counterexample
     if isinstance(example, Example):
         (x,) = positions([example.s or example.p or 1])
@@ -79,31 +89,22 @@ def _varied_exponent(result: "FalsifyResult") -> bool:
     return is_about_erc and len(result.profile) > 1
 
 
-def _finish(ax: Axes) -> None:
-    ax.axhline(1, color=plt.rcParams["text.color"], linewidth=1, ls="--", label="the claim")
-    ax.legend(fontsize="small")
-
-
-def draw(result: "FalsifyResult", ax: Axes | None) -> Axes:
+def draw(result: "FalsifyResult", ax: Axes | None, hide: Hide) -> Axes:
     """The largest ratios of the truth to the claim; the inverse for a lower bound.
 
     The main axes show them against the sizes. A new figure shows them against the exponent too.
     """
     has_sizes = bool(result.ratio_by_size or result.options.get("stability"))
-    beside = None
-    if ax is None and has_sizes and _varied_exponent(result):
-        _, (ax, beside) = plt.subplots(1, 2, figsize=(10, 4.5), layout="constrained")
-    elif ax is None:
-        _, ax = plt.subplots(layout="constrained")
+    axes = panels(ax, 2 if has_sizes and _varied_exponent(result) else 1)
     if has_sizes:
-        _over_sizes(result, ax)
+        _over_sizes(result, axes[0])
     else:
-        _over_exponents(result, ax)
-    _finish(ax)
-    if beside:
-        beside.sharey(ax)
-        _over_exponents(result, beside)
-        _finish(beside)
-    ax.set_ylabel(_ratio_name(result))
-    ax.set_title("Refuted" if result.counterexample else "No counterexample found")
-    return ax
+        _over_exponents(result, axes[0])
+    if len(axes) == 2:
+        axes[1].sharey(axes[0])
+        _over_exponents(result, axes[1])
+    for panel in axes:
+        panel.axhline(1, color=plt.rcParams["text.color"], lw=1, ls="--", label="the claim")
+        panel.set_ylabel(_ratio_name(result))
+    axes[0].set_title("Refuted" if result.counterexample else "No counterexample found")
+    return finish(axes, Hidden(hide))

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
+    from .._core.hidden_lines import Hide
+
 RatioBySize = dict[str, tuple[tuple[float, float], ...]]
 
 _LARGEST_WRITTEN_OUT = 1024
@@ -113,10 +115,10 @@ class FalsifyResult(Result):
                 rows.append({"instance": name} | {key: getattr(example, key) for key in columns})
         return pd.DataFrame(rows)
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, *, hide: "Hide" = ()) -> "Axes":
         from .figure import draw
 
-        return draw(self, ax)
+        return draw(self, ax, hide)
 
     def _first_screen(self) -> Screen:
         from .screen import first_screen

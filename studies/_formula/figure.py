@@ -1,6 +1,5 @@
 """The figures of ``mtlbounds formula``."""
 
-import textwrap
 from collections.abc import Mapping, Sequence
 
 import matplotlib.pyplot as plt
@@ -10,21 +9,23 @@ from matplotlib.ticker import MaxNLocator
 
 import bounds
 
+from .._core.figure_style import MARKER_POINTS, finish, panels, small_points
+from .._core.hidden_lines import Hidden, Hide
+
 _LARGEST = 1e100  # beyond it, the ticks of a logarithmic axis overflow
 
 
-def _axes(ax: Axes | None) -> Axes:
-    return ax or plt.subplots(figsize=(5.5, 3.6), layout="constrained")[1]
-
-
-def draw_statuses(statuses: Sequence[str], ax: Axes | None) -> Axes:
+def draw_statuses(statuses: Sequence[str], ax: Axes | None, hide: Hide) -> Axes:
     """One bar per status."""
-    ax = _axes(ax)
-    names = [str(status) for status in bounds.Status]
-    ax.bar_label(ax.bar(names, [statuses.count(name) for name in names]))
+    (ax,) = panels(ax)
+    hidden = Hidden(hide)
+    names = [str(status) for status in bounds.Status if not hidden.covers(status)]
+    bars = ax.bar(names, [statuses.count(name) for name in names])
+    ax.bar_label(bars, fontsize=small_points(ax))
+    ax.margins(y=0.15)
     ax.set_ylabel("statements")
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
-    return ax
+    return finish([ax], hidden)
 
 
 def _value(bound: bounds.Bound, point: Mapping[str, float]) -> float:
@@ -35,10 +36,14 @@ def _value(bound: bounds.Bound, point: Mapping[str, float]) -> float:
 
 
 def draw_profile(
-    bound: bounds.Bound, point: Mapping[str, float], symbols: Mapping[str, str], ax: Axes | None
+    bound: bounds.Bound,
+    point: Mapping[str, float],
+    symbols: Mapping[str, str],
+    ax: Axes | None,
+    hide: Hide,
 ) -> Axes:
     """The bound and its correction against the sample size, or else against the first keyword."""
-    ax = _axes(ax)
+    (ax,) = panels(ax)
     sizes = [variable for variable in bound.variables if variable.name in ("N", "n0", "n_eff")]
     variable = (sizes or bound.variables)[0]
     centre = point[variable.name]
@@ -60,7 +65,7 @@ def draw_profile(
     given = {name: f"{symbols.get(name, name)} = {x:g}" for name, x in point.items()}
     own, value = given.pop(variable.name), bound.evaluate(**point)
     if 0 < centre < _LARGEST and value < _LARGEST:
-        ax.plot(centre, value, "ko")
+        ax.plot(centre, value, "o", ms=MARKER_POINTS, color=plt.rcParams["text.color"])
     else:
         ax.plot([], [], " ", label=f"off the axes: {value:.4g} at {own}")
     ax.set_xscale("log")
@@ -68,6 +73,6 @@ def draw_profile(
     ax.set(
         xlabel=f"{symbols.get(variable.name, variable.name)}: {variable.meaning}", ylabel="bound"
     )
-    ax.set_title(textwrap.fill(", ".join(given.values()), 70), fontsize="small")
-    ax.legend(frameon=False, fontsize="x-small")
-    return ax
+    unbroken = (equation.replace(" ", "\N{NO-BREAK SPACE}") for equation in given.values())
+    ax.set_title(", ".join(unbroken))
+    return finish([ax], Hidden(hide))

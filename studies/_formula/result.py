@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from rich.console import RenderableType
 
+    from .._core.hidden_lines import Hide
+
 
 @dataclasses.dataclass(frozen=True)
 class Entry:
@@ -73,20 +75,20 @@ class FormulaResult(Result):
         answers = {key: getattr(self, key) for key in ("value", "status_at", "solution", "order")}
         return frame.assign(**{key: x for key, x in answers.items() if x is not None})
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, *, hide: "Hide" = ()) -> "Axes":
         """The bound around the given point; without one, a count of the statuses."""
         from .figure import draw_profile, draw_statuses
 
         # A result does not keep the theorems that its user defined.
         if self.value is None or self.options.get("defined"):
-            return draw_statuses([entry.status for entry in self.claims], ax)
+            return draw_statuses([entry.status for entry in self.claims], ax, hide)
         keys = ("id", "stability", "loss", "erc", "corrected", "normalisation")
         # A result of version 0.2 lacks the option erc.
         asked: dict[str, Any] = {"erc": None, **self.options}
         bound = _statement(*(asked[key] for key in keys))
         point = {name: float(x) for name, x in self.options["at"].items()}
         point = _solved(bound, point, self.options["solve_for"], self.solution)
-        return draw_profile(bound, point, self.options["symbols"], ax)
+        return draw_profile(bound, point, self.options["symbols"], ax, hide)
 
     def _answers(self) -> list[tuple[str, str]]:
         rows, symbols = [], self.options["symbols"]

@@ -1,6 +1,5 @@
 """What `studies.prove` returns."""
 
-import textwrap
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
@@ -11,6 +10,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
     from rich.console import RenderableType
+
+    from .._core.hidden_lines import Hide
 
 _SENTENCE_LENGTH = 600
 
@@ -39,16 +40,15 @@ class ProveResult(Result):
 
         return pd.DataFrame([{"claim": self.claim, "status": self.status, "reason": self.reason}])
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, *, hide: "Hide" = ()) -> "Axes":
         """The verdict in words, as a proof has no data to draw."""
-        import matplotlib.pyplot as plt
+        from .._core.figure_style import finish, panels, write_across
+        from .._core.hidden_lines import Hidden
 
-        lines = [line for text in self._sentences() for line in textwrap.wrap(text, 70)]
-        if ax is None:
-            _, ax = plt.subplots(figsize=(6.5, 0.4 + 0.2 * len(lines)), layout="constrained")
-        ax.set_axis_off()
-        ax.text(0, 0.5, "\n".join(lines), va="center", parse_math=False)
-        return ax
+        axes = panels(ax)
+        hidden = Hidden(hide)
+        sentences = [text for text in self._sentences() if not hidden.covers(text)]
+        return finish(axes, hidden, inches=write_across(axes[0], sentences))
 
     def _sentences(self) -> tuple[str, str]:
         return f"{self.status.upper()}: {self.claim}", self.reason

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from rich.console import RenderableType
 
+    from .._core.hidden_lines import Hide
+
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class StabilityResult(StabilityOutcome):
@@ -69,11 +71,11 @@ class StabilityResult(StabilityOutcome):
         """One row for each measurement and each bound on it."""
         return text.checks_frame(self)
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, *, hide: "Hide" = ()) -> "Axes":
         """The measured coefficient beside its bounds, and each task's share of it."""
         from .figure import draw
 
-        return draw(self, ax)
+        return draw(self, ax, hide)
 
     def to_json(self) -> str:
         """The result as one JSON object, without the witness's test points."""

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
+    from .._core.hidden_lines import Hide
+
 
 @dataclasses.dataclass(frozen=True)
 class SweepPoint:
@@ -58,11 +60,11 @@ class StabilitySweepResult(StabilityOutcome):
         """One row per value."""
         return text.sweep_frame(self)
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, *, hide: "Hide" = ()) -> "Axes":
         """The three coefficients on log-log axes, with their slopes."""
         from .figure import draw_sweep
 
-        return draw_sweep(self, ax)
+        return draw_sweep(self, ax, hide)
 
     def to_json(self) -> str:
         """The result as one JSON object, without the witnesses' test points."""

@@ -1,14 +1,14 @@
 """The figures of a generalization report."""
 
 import math
-import textwrap
 from typing import TYPE_CHECKING
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 
 from ..._core.exponent_axis import label_axis, positions
+from ..._core.figure_style import MARKER_POINTS, finish, name_rows, panels
+from ..._core.hidden_lines import Hidden, Hide
 from ..._core.screen import cell
 from .summary import baseline_name, is_auc, population, risk_name, scored_name, upward
 
@@ -46,52 +46,43 @@ def reach(result: "CertifyResult") -> float:
     return min(1.1 * longest, scale) or scale
 
 
-def draw_terms(result: "CertifyResult", ax: Axes | None) -> Axes:
-    """Stacked bars, one per certificate."""
-    frame = result.to_frame().replace(math.inf, 1e300)
+def draw_terms(result: "CertifyResult", ax: Axes | None, hide: Hide) -> Axes:
+    """Stacked bars, one per certificate. A term cannot be hidden: its bar would be too short."""
+    hidden = Hidden(hide)
+    table = result.to_frame()
+    last_row = table.index[-1]
+    table = table[[not hidden.covers(method) for method in table["method"]]]
+    frame = table.replace(math.inf, 1e300)
     limit = reach(result)
-    if ax is None:
-        ax = plt.subplots(figsize=(8, 2.1 + 0.4 * len(frame)), layout="constrained")[1]
+    (ax,) = panels(ax)
     places = np.arange(len(frame))
     left = np.zeros(len(frame))
     for name, colour in colours(result).items():
         widths = np.minimum(frame[name].fillna(0).to_numpy(float), limit - left)
         bars = ax.barh(places, widths, left=left, color=colour, label=name, height=0.65)
-        if result.printed is not None:
+        if result.printed is not None and len(table) and table.index[-1] == last_row:
             bars[-1].set_alpha(0.4)
         left += widths
-    for place, (bound, kind) in enumerate(result.to_frame()[["bound", "kind"]].to_numpy()):
-        ax.text(1.05 * limit, place, f"{cell(upward(bound))}  {kind}", va="center", fontsize=9)
     if len(cut := places[frame["bound"] > limit]):
-        ends = np.full(len(cut), 1.02 * limit)
-        ax.plot(ends, cut, "k>", ms=7, clip_on=False, label="the bar goes on")
-    if result.baseline is not None:
+        ends = np.full(len(cut), limit)
+        ax.plot(ends, cut, "k>", ms=MARKER_POINTS, clip_on=False, label="the bar goes on")
+    if result.baseline is not None and not hidden.covers(_baseline_label(result)):
         ax.axvline(result.baseline, color="k", ls="--", lw=1, label=_baseline_label(result))
-    ax.set_yticks(places, frame["method"])
-    ax.set(xlim=(0, limit), ylim=(len(frame) - 0.4, -0.6))
-    ax.set_xlabel(
-        textwrap.fill(f"bound on {'' if is_auc(result) else 'the '}{risk_name(result)}", 60)
-    )
+    hidden.refuse_unknown()
+    ax.set_xlim(0, limit)
+    ax.set_xlabel(f"bound on {'' if is_auc(result) else 'the '}{risk_name(result)}")
     of_label = "" if result.label is None else f"in predicting {result.label!r}, "
-    caption = textwrap.fill(f"{of_label}on {population(result)}", 90)
-    ax.annotate(
-        caption,
-        (0.5, 0),
-        (0, -4),
-        xycoords=ax.xaxis.label,
-        textcoords="offset points",
-        ha="center",
-        va="top",
-        fontsize=7,
-        parse_math=False,
-    )
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, fontsize=9)
-    ax.spines[["top", "right"]].set_visible(False)
-    return ax
+    ax.set_title(f"{of_label}on {population(result)}", parse_math=False)
+    names = [
+        f"{method}\n{cell(upward(bound))} {kind}"
+        for method, bound, kind in table[["method", "bound", "kind"]].to_numpy()
+    ]
+    return finish([ax], Hidden(), inches=name_rows(ax, names))
 
 
-def draw_margins(result: "CertifyResult", ax: Axes) -> None:
+def draw_margins(result: "CertifyResult", ax: Axes | None) -> Axes:
     """The distribution of the margins, or of the residuals."""
+    (ax,) = panels(ax)
     histogram = result.margins
     for counts, label, style in [
         (histogram.train, "training rows", {"fill": True, "color": "#9ecae1"}),
@@ -102,11 +93,12 @@ def draw_margins(result: "CertifyResult", ax: Axes) -> None:
     ax.axvline(0, color="k", lw=0.8)
     label = "residual f(x) - y" if result._regression else "margin y f(x)"
     ax.set(xlabel=label, ylabel="share of rows")
-    ax.legend(frameon=False)
+    return finish([ax], Hidden())
 
 
-def draw_along_s(result: "CertifyResult", ax: Axes) -> None:
+def draw_along_s(result: "CertifyResult", ax: Axes | None) -> Axes:
     """The margin certificate of the one trained model, with its norm measured at each s."""
+    (ax,) = panels(ax)
     x = positions(point.s for point in result.along_s)
     ax.plot(x, [point.bound for point in result.along_s], "o-", color="#0072B2", label="proved")
     if result.baseline is not None:
@@ -114,4 +106,4 @@ def draw_along_s(result: "CertifyResult", ax: Axes) -> None:
     label_axis(ax)
     ax.set_ylabel("Rademacher bound")
     ax.set_ylim(0, 1.05 * ax.get_ylim()[1])
-    ax.legend(frameon=False)
+    return finish([ax], Hidden())

@@ -21,14 +21,10 @@ if TYPE_CHECKING:
     from .result import CertifyResult
 
 
-def _image(
-    draw: Callable[["CertifyResult", Axes], object], result: "CertifyResult", height: float = 3
-) -> str:
-    canvas = Figure(figsize=(4.6, height), layout="constrained")
+def _image(draw: Callable[["CertifyResult", Axes], object], result: "CertifyResult") -> str:
+    canvas = Figure(figsize=(4.6, 3), layout="constrained")
     svg = io.BytesIO()
-    ax = canvas.subplots()
-    draw(result, ax)
-    ax.spines[["top", "right"]].set_visible(False)
+    draw(result, canvas.subplots())
     with rc_context({"svg.hashsalt": "mtlbounds"}):
         canvas.savefig(svg, format="svg", metadata={"Date": None})
     return _embedded(svg.getvalue())
@@ -66,9 +62,7 @@ def page(result: "CertifyResult") -> str:
         inapplicable=text.inapplicable(result),
         summary=summary,
         tasks=per_task.task_frame(result, rounded=True) if result.per_task else None,
-        forest=_image(per_task.draw_forest, result, per_task.height(result))
-        if result.per_task
-        else None,
+        forest=_image(per_task.draw_forest, result) if result.per_task else None,
         colours=figure.colours(result),
         reach=figure.reach(result),
         margins=_image(figure.draw_margins, result) if result.margins.edges else None,

@@ -11,11 +11,12 @@ from .summary import baseline_name, downward, is_auc, upward
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+    from ..._core.hidden_lines import Hide
     from .result import CertifyResult
 
 _MOST_NAMES = 150  # beyond it the plot has no room to name the tasks
 _NAME_LENGTH = 24
-_ROW_INCHES = 0.16
+_UNNAMED_INCHES = 4
 
 
 def task_frame(result: "CertifyResult", *, rounded: bool = False) -> pd.DataFrame:
@@ -46,44 +47,48 @@ def task_frame(result: "CertifyResult", *, rounded: bool = False) -> pd.DataFram
     return pd.DataFrame(columns)
 
 
-def height(result: "CertifyResult") -> float:
-    """Of the forest plot, in inches."""
-    return 1.2 + _ROW_INCHES * min(len(result.per_task), _MOST_NAMES)
-
-
-def draw_forest(result: "CertifyResult", ax: "Axes | None") -> "Axes":
+def draw_forest(result: "CertifyResult", ax: "Axes | None", hide: "Hide" = ()) -> "Axes":
     """For each task, a line from the measured risk to its bound, and a mark at the baseline."""
-    import matplotlib.pyplot as plt
+    from ..._core.figure_style import MARKER_POINTS, finish, name_rows, panels
+    from ..._core.hidden_lines import Hidden
 
     frame = task_frame(result)
     named = len(frame) <= _MOST_NAMES
-    if ax is None:
-        ax = plt.subplots(figsize=(5.2, height(result)), layout="constrained")[1]
+    (ax,) = panels(ax)
     limit = "at least" if is_auc(result) else "at most"
     places = range(len(frame))
-    ax.hlines(places, frame["measured"].fillna(frame[limit]), frame[limit], color="#0072B2", lw=1)
-    ax.plot(frame["measured"], places, "o", color="#0072B2", ms=3.5, label="measured")
+    ax.hlines(
+        places,
+        frame["measured"].fillna(frame[limit]),
+        frame[limit],
+        color="#0072B2",
+        lw=1,
+        gid="measured",
+    )
+    ax.plot(frame["measured"], places, "o", color="#0072B2", ms=MARKER_POINTS, label="measured")
     bound_mark = "<" if is_auc(result) else ">"
-    ax.plot(frame[limit], places, bound_mark, color="#D55E00", ms=4.5, label=f"{limit} (proved)")
+    ax.plot(
+        frame[limit],
+        places,
+        bound_mark,
+        color="#D55E00",
+        ms=MARKER_POINTS,
+        label=f"{limit} (proved)",
+    )
     baseline = baseline_name(result).removeprefix("the ")
     ax.plot(frame["baseline"], places, "|", color="k", ms=7, label=baseline)
-    ax.set_ylim(len(frame) - 0.4, -0.6)
     ax.set_xlabel(result._risk.short_name)
-    if named:
-        names = [_shortened(name) for name in frame["task"]]
-        labels = [f"{name} ({rows})" for name, rows in zip(names, frame["rows"], strict=True)]
-        ax.set_yticks(places, labels, fontsize=7, parse_math=False)
-        ax.set_ylabel("task (rows)")
-    else:
-        ax.set(yticks=[], ylabel=f"{len(frame):,} tasks")
-    if result.gain is not None and named:
+    if not named:
+        ax.set(yticks=[], ylim=(len(frame), -1), ylabel=f"{len(frame):,} tasks")
+        return finish([ax], Hidden(hide), inches=_UNNAMED_INCHES)
+    names = [_shortened(name) for name in frame["task"]]
+    labels = [f"{name} ({rows})" for name, rows in zip(names, frame["rows"], strict=True)]
+    gains = []
+    if result.gain is not None:
         gains = ["-" if math.isnan(gain) else f"{gain:+.3g}" for gain in frame["measured gain"]]
-        right = ax.secondary_yaxis("right")
-        right.set_yticks(places, gains, fontsize=7)
-        right.set_ylabel("measured gain")
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, fontsize=8)
-    ax.spines[["top", "right"]].set_visible(False)
-    return ax
+    ax.set_ylabel("task (rows)")
+    inches = name_rows(ax, labels, gains, values_label="measured gain")
+    return finish([ax], Hidden(hide), inches=inches)
 
 
 def _shortened(name: str) -> str:

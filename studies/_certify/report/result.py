@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from rich.console import RenderableType
 
+    from ..._core.hidden_lines import Hide
+
 _SUM_ROUNDING = 1e-8  # relative; the terms are evaluated apart from their formula
 
 
@@ -216,11 +218,11 @@ class CertifyResult(Result):
             columns=["method", *shown, "bound", "kind", "risk", "label", "population"],
         )
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: "Axes | None" = None, *, hide: "Hide" = ()) -> "Axes":
         """The terms of each certificate as stacked bars, against the baseline."""
         from .figure import draw_terms
 
-        return draw_terms(self, ax)
+        return draw_terms(self, ax, hide)
 
     def task_frame(self) -> "pd.DataFrame":
         """With ``per_task``: each task's rows, baseline, measured risk, bound and measured gain."""
@@ -228,11 +230,11 @@ class CertifyResult(Result):
 
         return task_frame(self)
 
-    def plot_tasks(self, ax: "Axes | None" = None) -> "Axes":
+    def plot_tasks(self, ax: "Axes | None" = None, *, hide: "Hide" = ()) -> "Axes":
         """With ``per_task``: the forest plot of `task_frame`."""
         from .per_task import draw_forest
 
-        return draw_forest(self, ax)
+        return draw_forest(self, ax, hide)
 
     def to_latex(self) -> str:
         """The table and the verdict for LaTeX, with the bounds rounded up. It needs booktabs."""
