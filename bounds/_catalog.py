@@ -113,15 +113,17 @@ class Claim(Statement):
             Your own notation, as ``{"T": "K", "N": "n"}``. A symbol that the statement already
             uses for something else is an `InputError`.
         env : str, optional
-            None gives the bare formula, for math mode. ``"equation"`` gives a display, and
+            None gives the formula with the meaning of each symbol, for math mode, and
+            ``"equation"`` the same as a display and a paragraph. ``"inline"`` gives the inequality
+            alone, for a text that has defined the symbols, and
             ``"theorem"``, ``"lemma"``, ``"proposition"`` or ``"corollary"`` the whole statement
             with its hypotheses, its definitions and, unless it is proved, its status.
 
         Examples
         --------
         >>> import bounds
-        >>> print(bounds.get("zhang2015.theorem5").latex(symbols={"m": "T", "n0": "n"}))
-        \tau \le \frac{2 \kappa^{2} \sigma^{2} T}{\beta n}
+        >>> print(bounds.get("zhang2015.theorem5").latex(symbols={"m": "T"}, env="inline"))
+        \tau \le \frac{2 \kappa^{2} \sigma^{2} T}{\beta n_0}
         """
         text = export(self, symbols or {}, env)
         self._warn(self.status)

@@ -1,5 +1,6 @@
 """The rate of a bound as several keywords grow together, in any proportion."""
 
+import contextlib
 import functools
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,7 +9,7 @@ import sympy
 
 from .._claims.inequality import Inequality
 from .._language.errors import InputError
-from .order import _dummies, _eventually, _Undecided
+from .order import _dummies, _eventually, _rate, _Undecided
 from .symbolic import expand
 
 Growing = Sequence[sympy.Dummy]
@@ -77,6 +78,8 @@ def _leading(f: Any, growing: Growing) -> Any:
         return sympy.powsimp(sympy.Mul(*(_leading(factor, growing) for factor in f.args)))
     if f.is_Pow and not f.exp.has(*growing):
         return sympy.powdenest(_leading(f.base, growing) ** f.exp, force=True)
+    if f.is_Pow:
+        return _leading_power(f, growing)
     if isinstance(f, sympy.log):
         inner = _leading(f.args[0], growing)
         return sympy.log(inner) if _monomial(inner, growing) else f
@@ -86,6 +89,29 @@ def _leading(f: Any, growing: Growing) -> Any:
         cancels = any(t.could_extract_minus_sign() and _leading(t, growing) in kept for t in f.args)
         return f if cancels else sympy.Add(*kept)
     return f
+
+
+def _leading_power(f: Any, growing: Growing) -> Any:
+    """A power whose exponent changes too, as T^(1/ln T), in a plainer form if there is one."""
+    present = [x for x in growing if f.has(x)]
+    if len(present) == 1 and f.free_symbols == set(present):
+        with contextlib.suppress(_Undecided, NotImplementedError):
+            return _rate(f, present[0])
+    if f.base in growing:
+        constant, changing = sympy.expand(f.exp, log=False).as_independent(*growing, as_Add=True)
+        divisor = 1 / changing.as_independent(*growing, as_Add=False)[1]
+        terms = divisor.args if isinstance(divisor, sympy.Max) else (divisor,)
+        # x^(c/d) lies between two constants once d is at least a multiple of ln x.
+        if any(_is_at_least_log(term, f.base, growing) for term in terms):
+            return f.base**constant
+    return f
+
+
+def _is_at_least_log(f: Any, x: sympy.Dummy, growing: Growing) -> bool:
+    """Whether f is a positive multiple of the logarithm of a product that has a power of x."""
+    factor, rest = f.as_independent(*growing, as_Add=False)
+    is_log = isinstance(rest, sympy.log) and _monomial(rest.args[0], growing)
+    return bool(factor.is_positive and is_log and rest.has(x))
 
 
 def _monomial(f: Any, growing: Growing) -> bool:

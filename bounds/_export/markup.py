@@ -1,7 +1,7 @@
 """A claim as LaTeX for a paper, and as Markdown for the docs and notebooks."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from .._claims.case import Case
 from .._claims.inequality import QUANTITIES, Inequality
@@ -9,12 +9,15 @@ from .._claims.statement import Statement, Status
 from .._language.errors import InputError
 from .._language.grammar import tree
 from .escape import Plain, for_latex, for_markdown
+from .glossary import glossary
 from .notation import renaming
 from .typeset import symbol, typeset
 
 THEOREMS = ("theorem", "lemma", "proposition", "corollary")
 
 _MATH = re.compile(r"\$([^$]*)\$")
+_WORD = re.compile(r"(?:\$[^$]*\$|\S)+")
+_ROW_CHARACTERS = 56
 _FUNCTIONS = {
     r"\operatorname{kl}^{-1}": r"$\operatorname{kl}^{-1}(q, c)$ is the largest $p$ with "
     r"$q \ln (q/p) + (1 - q) \ln ((1 - q)/(1 - p)) \le c$.",
@@ -25,14 +28,21 @@ _FUNCTIONS = {
 
 def export(claim: Statement, symbols: Mapping[str, str], env: str | None) -> str:
     """See `Claim.latex`."""
-    if env not in (None, "equation", *THEOREMS):
-        raise InputError(f"env must be equation or one of {', '.join(THEOREMS)}, not {env!r}")
+    if env not in (None, "inline", "equation", *THEOREMS):
+        known = ", ".join(THEOREMS)
+        raise InputError(f"env must be inline, equation or one of {known}, not {env!r}")
     before = hypotheses(claim)
     after = definitions(claim)
     remark = []
     if claim.status != Status.PROVED:
         remark.append(f"{verdict(claim)} {claim.note}".strip())
-    sentences = [*before, *after, *remark] if env in THEOREMS else after
+    if env in THEOREMS:
+        after += further_meanings(claim)
+        sentences = [*before, *after, *remark]
+    elif env == "inline":
+        sentences = after
+    else:
+        sentences = after = _key(claim)
     shown = " ; ".join([claim.statement, *mathematics(sentences)])
     rename = renaming(letters(claim), symbols, shown, claim.id)
 
@@ -40,11 +50,14 @@ def export(claim: Statement, symbols: Mapping[str, str], env: str | None) -> str
         return [sentence_latex(sentence, rename) for sentence in sentences]
 
     statement = rename(claim.statement)
-    if env is None:
+    if env == "inline":
         return statement
+    if env is None:
+        rows = [statement, *_in_math_mode(after, rename)]
+        return "\\begin{aligned}\n& " + " \\\\\n& ".join(rows) + "\n\\end{aligned}"
     display = [r"\begin{equation}", statement, r"\end{equation}"]
     if env == "equation":
-        return "\n".join(display)
+        return "\n".join([*display, *prose(after)])
     remark = [rf"\par\noindent\textup{{\textbf{{Status.}} {text}}}" for text in prose(remark)]
     return "\n".join(
         [
@@ -57,6 +70,52 @@ def export(claim: Statement, symbols: Mapping[str, str], env: str | None) -> str
             rf"\end{{{env}}}",
         ]
     )
+
+
+def further_meanings(claim: Statement) -> list[str]:
+    """Sentences on the symbols that neither its hypotheses nor its definitions explain."""
+    return _meanings(claim, claim.assumptions)
+
+
+def _meanings(claim: Statement, assumptions: Sequence[str]) -> list[str]:
+    defined = " ; ".join(mathematics(definitions(claim)))
+    return glossary(claim, " ; ".join(mathematics(assumptions)), defined)
+
+
+def _key(claim: Statement) -> list[str]:
+    """What a formula needs without its theorem: its range, and what each symbol means."""
+    if not isinstance(claim, Inequality):  # it has no keywords, so its hypotheses name the symbols
+        return [*claim.assumptions, *definitions(claim), *further_meanings(claim)]
+    condition = hypotheses(claim)[len(claim.assumptions) :]
+    condition = [sentence.replace("Suppose that", "This is for") for sentence in condition]
+    return [*condition, *definitions(claim), *_meanings(claim, ())]
+
+
+def _in_math_mode(sentences: Iterable[str], rename: Callable[[str], str]) -> list[str]:
+    """The sentences in rows for math mode, which breaks no line by itself."""
+    rows = [""]
+    for sentence in sentences:
+        words = _WORD.findall(sentence_latex(sentence, rename))
+        for index, word in enumerate(words):
+            # A sentence that fits one row is not split over two.
+            coming = word if index else " ".join(words)
+            if rows[-1] and _width(f"{rows[-1]} {coming}") > _ROW_CHARACTERS:
+                rows.append("")
+            rows[-1] = f"{rows[-1]} {word}".lstrip()
+    return [
+        "".join(
+            f" {piece} " if index % 2 else rf"\text{{{piece}}}"
+            for index, piece in enumerate(_MATH.split(row))
+            if piece
+        ).strip()
+        for row in rows
+        if row
+    ]
+
+
+def _width(latex: str) -> int:
+    """Roughly how many characters are set."""
+    return len(re.sub(r"[${}^_]", "", re.sub(r"\\[A-Za-z]+", "x", latex)))
 
 
 def mathematics(sentences: Iterable[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """Putting a user's own symbols into LaTeX, and finding where they clash."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from .._language.errors import InputError
 from .typeset import GREEK
@@ -40,8 +40,7 @@ def renaming(
     for name in "srpq":
         if name in table:
             table.setdefault(f"{name}^{{*}}", f"{_grouped(table[name])}^{{*}}")
-    compound = sorted((old for old in letters.values() if not _single(old)), key=len, reverse=True)
-    token = re.compile("|".join([*map(re.escape, compound), _WORD, _LETTER, r"\\."]))
+    token = _tokens(letters.values())
 
     shown: dict[str, str] = {}
     for match in token.finditer(mathematics):
@@ -63,6 +62,20 @@ def renaming(
         return match[0]
 
     return lambda text: token.sub(replacement, text)
+
+
+def symbols_in(mathematics: str, letters: Iterable[str]) -> set[str]:
+    """The letters and commands in some LaTeX. Each of `letters`, as n_0, counts as one.
+
+    A bare index, as the m of w_m, does not count.
+    """
+    found = _tokens(letters).finditer(mathematics)
+    return {match[0] for match in found if not mathematics.endswith("_", 0, match.start())}
+
+
+def _tokens(letters: Iterable[str]) -> re.Pattern[str]:
+    compound = sorted((letter for letter in letters if not _single(letter)), key=len, reverse=True)
+    return re.compile("|".join([*map(re.escape, compound), _WORD, _LETTER, r"\\."]))
 
 
 def _read(name: str, symbol: str) -> str:

@@ -25,6 +25,7 @@ _WIDTHS = {
     "Value": 1.4,
     "At most": 3,
 }
+_LONGEST_RATE = 130  # characters of LaTeX; a longer one says no more than the formula below it
 _ROWS_PER_BLOCK = 6  # a tabular cannot break across pages
 _DOMINANCE = (
     "At most: by a computer-algebra proof, the formula never exceeds these where both apply, "
@@ -133,6 +134,7 @@ def _row(
     lines += assumptions[len(shown.assumptions) :]
     lines += [x for x in markup.definitions(shown) if x.startswith(("Here", "In case"))]
     general = [*shown.assumptions, *(x for x in markup.definitions(shown) if x not in lines)]
+    general += markup.further_meanings(shown)
     rate = _rate(bound, growing, point) if growing else ""
     mathematics = " ; ".join(markup.mathematics([*lines, *general, rate]))
     row_symbols = {name: x for name, x in symbols.items() if name in letters}
@@ -192,6 +194,8 @@ def _rate(bound: Bound, growing: Sequence[str], point: Mapping[str, float]) -> s
         return _NONE
     written = {sympy.Symbol(name): variable.latex for name, variable in scope.items()}
     text = sympy.latex(rate, symbol_names=written, ln_notation=True, fold_frac_powers=True)
+    if len(text) > _LONGEST_RATE:
+        return "no short form"
     return rf"$O\bigl({text}\bigr)$"
 
 

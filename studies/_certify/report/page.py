@@ -36,7 +36,9 @@ def _embedded(svg: bytes) -> str:
 
 def _typeset(formula: str) -> tuple[str, str]:
     """A statement of the catalogue in LaTeX, and in outlines that need no font of the reader's."""
-    latex = export(bounds.get(formula), {}, None)  # `latex` would warn; the page shows the status
+    latex = export(
+        bounds.get(formula), {}, "inline"
+    )  # `latex` would warn; the page shows the status
     return latex, _embedded(ziamath.Latex(latex, size=18).svg().encode())
 
 

@@ -14,7 +14,7 @@ THEOREM10 = bounds.get("li2014.theorem10")
 
 
 def test_the_bare_formula_reads_as_printed():
-    assert THEOREM10.latex() == (
+    assert THEOREM10.latex(env="inline") == (
         r"\widehat{\mathcal{R}}(\mathcal{F}_{s}) \le \frac{2}{T \sqrt{N}} \sqrt{\tau R T^{2/s^{*}}}"
     )
     assert r"\frac{1}{T \sqrt{N}}" in THEOREM10.latex(normalisation="1/n")
@@ -140,6 +140,6 @@ def _squeezed(text):
 
 
 def test_zhangs_tasks_can_be_called_T():
-    assert bounds.get("zhang2015.theorem5").latex(symbols={"m": "T", "n0": "n"}) == (
+    assert bounds.get("zhang2015.theorem5").latex(symbols={"m": "T", "n0": "n"}, env="inline") == (
         r"\tau \le \frac{2 \kappa^{2} \sigma^{2} T}{\beta n}"
     )
