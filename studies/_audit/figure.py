@@ -16,32 +16,36 @@ _STYLES = {"counterexample": ("o", "C3"), "sharpness": ("s", "C0"), "misuse": ("
 
 
 def draw(result: "AuditResult", ax: Axes | None, hide: Hide) -> Axes:
-    """A line for each example whose two values are positive and finite, under keep."""
+    """A row for each claim, with its examples whose values are positive and finite, under keep."""
     hidden = Hidden(hide)
-    rows = [
-        (f"{claim.id}: {row.example}", row, row.true_value / row.printed_value)
+    examples = [
+        (claim.id, row, row.true_value / row.printed_value)
         for claim in result.claims
         for row in claim.examples
         if row.true_value and row.printed_value and not row.quantity.endswith("refit")
         if 0 < row.true_value < math.inf and 0 < row.printed_value < math.inf
-        if not hidden.covers(row.kind) and not hidden.covers(f"{claim.id}: {row.example}")
+        if not hidden.covers(row.kind) and not hidden.covers(claim.id)
     ]
+    claims = list(dict.fromkeys(claim for claim, _, _ in examples))
     total = sum(len(claim.examples) for claim in result.claims)
     (ax,) = panels(ax)
     ax.axvline(1, color=plt.rcParams["text.color"], linewidth=0.8)
     for kind, (marker, color) in _STYLES.items():
-        if shown := [(ratio, y) for y, (_, row, ratio) in enumerate(rows) if row.kind == kind]:
+        shown = [(ratio, claims.index(claim)) for claim, row, ratio in examples if row.kind == kind]
+        if shown:
             ax.plot(*zip(*shown, strict=True), marker, ms=MARKER_POINTS, color=color, label=kind)
-    values = [
-        f"{ratio:.4g}" + ("" if row.reproduced else " not reproduced") for _, row, ratio in rows
-    ]
-    inches = name_rows(ax, [label for label, _, _ in rows], values)
-    label = "true value / printed value"
-    if len(rows) < total:
-        label += f"\n{total - len(rows)} of {total} examples are in the table only"
-    ax.set(xscale="log", xlabel=label)
+    largest = []
+    for name in claims:
+        ratios = [ratio for claim, _, ratio in examples if claim == name]
+        reproduced = all(row.reproduced for claim, row, _ in examples if claim == name)
+        largest.append(f"{max(ratios):.4g}" + ("" if reproduced else " not reproduced"))
+    inches = name_rows(ax, claims, largest, values_label="largest ratio")
+    caption = ""
+    if len(examples) < total:
+        caption = f"{total - len(examples)} of {total} examples are in the table only"
+    ax.set(xscale="log", xlabel="true / printed value")
     ax.margins(x=0.12)
     ax.grid(axis="y", alpha=0.2)
-    if not rows:
+    if not examples:
         ax.set_title("These examples have no ratio to show")
-    return finish([ax], hidden, inches=inches)
+    return finish([ax], hidden, inches=inches, caption=caption)

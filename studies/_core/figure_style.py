@@ -31,6 +31,8 @@ _LEAST_INCHES = 0.8  # a user's figure grows if it leaves the data less height t
 _PAD_INCHES = 0.06
 _LINE_SPACING = 1.3
 _HANDLE_EMS = 3.2  # what a legend's column needs beside its text
+_PROBE_DPI = 600
+_HINTING = 1.03  # text on a screen can be this much wider than in print
 _DECADE_TICKS_FROM = 1000
 _WORD = re.compile(r"(?:\\.|\$[^$]*\$|[^ ])+")  # mathematics is never broken
 
@@ -72,18 +74,22 @@ def name_rows(
 
     The names are plain text.
     """
-    sides = [(ax.yaxis, names, 0.36 if values else 0.5)]
+    sides = [(ax.yaxis, names, 0.46 if values else 0.5)]
     if values:
         right = ax.secondary_yaxis("right")
         right.tick_params(labelsize=small_points(ax), length=0)
         right.set_ylabel(values_label, size=small_points(ax))
         right.spines["right"].set_visible(False)
-        sides.append((right.yaxis, values, 0.22))
-    lines = 1
+        sides.append((right.yaxis, values, 0.25))
+    lines = 1.0
     for axis, labels, share in sides:
         wrapped = [_plain_lines(ax, label, share * _room(ax)[0]) for label in labels]
         axis.set_ticks(range(len(labels)), wrapped, parse_math=False)
-        lines = max([lines, *(label.count("\n") + 1 for label in wrapped)])
+        counts = [label.count("\n") + 1 for label in wrapped]
+        # Each label is centred on its row, so two neighbours need half of their lines together.
+        lines = max([lines, *((a + b) / 2 for a, b in itertools.pairwise([1, *counts, 1]))])
+    if ax.get_xscale() == "linear":
+        ax.locator_params(axis="x", nbins=4)  # the names leave the axes narrow
     rows = max(len(names), 1)
     ax.set_ylim(rows - 0.5, -0.5)
     return rows * (lines + 0.3) * _LINE_SPACING * small_points(ax) / 72
@@ -104,6 +110,7 @@ def finish(
     *,
     inches: float = 0,
     one_legend: bool = False,
+    caption: str = "",
 ) -> Axes:
     """Leave out what is hidden, add the legends, and fit it all in; return the first axes.
 
@@ -113,6 +120,8 @@ def finish(
         The height that the data of the first axes need, if they are rows.
     one_legend : bool
         Whether the legend of the first axes serves all, and stands under the last.
+    caption : str
+        Plain text above the legend.
     """
     for ax in axes:
         hidden.remove_from(ax)
@@ -144,7 +153,7 @@ def finish(
         ):
             _wrap(ax.title, title, width)
             _wrap(ax.xaxis.label, xlabel, width)
-            text_inches = _add_legend(ax, *entry, left=left) + 2 * _PAD_INCHES
+            text_inches = _add_legend(ax, *entry, left=left, caption=caption) + 2 * _PAD_INCHES
             needed += height + text_inches
             spare = 0 if is_ours else _room(ax)[1] - text_inches
             _wrap(ax.yaxis.label, ylabel, max(height, spare))
@@ -192,7 +201,9 @@ def _margins(ax: Axes) -> tuple[float, float]:
     return (ax.bbox.x0 - extent.x0) / ax.figure.dpi, (extent.x1 - ax.bbox.x1) / ax.figure.dpi
 
 
-def _add_legend(ax: Axes, handles: list[Any], labels: list[str], *, left: float) -> float:
+def _add_legend(
+    ax: Axes, handles: list[Any], labels: list[str], *, left: float, caption: str
+) -> float:
     """Put the legend under the axes; return the inches of all text above and below them."""
     dpi = ax.figure.dpi
     extent = _extent(ax)
@@ -202,7 +213,7 @@ def _add_legend(ax: Axes, handles: list[Any], labels: list[str], *, left: float)
     size = small_points(ax)
     handle = _HANDLE_EMS * size / 72
     room = _room(ax)[0] - _PAD_INCHES
-    probe = Text(figure=ax.figure, fontsize=size)
+    probe = _probe(fontsize=size)
     widest = max(_inches(probe, label) for label in labels)
     columns = max(1, min(int(room / (widest + handle)), len(labels)))
     shift = -left, (extent.y0 - ax.bbox.y0) / dpi - _PAD_INCHES
@@ -221,14 +232,23 @@ def _add_legend(ax: Axes, handles: list[Any], labels: list[str], *, left: float)
         handlelength=1.8,
         handletextpad=0.5,
         columnspacing=0.9,
+        title=_plain_lines(ax, caption, room),
+        title_fontsize=size,
+        alignment="left",
     )
+    legend.get_title().set_parse_math(False)
     return text_inches + _PAD_INCHES + legend.get_window_extent().height / dpi
+
+
+def _probe(**font: Any) -> Text:
+    """A text to measure with. Its resolution is high, as hinting distorts widths at a low one."""
+    return Text(figure=Figure(figsize=(0.1, 0.1), dpi=_PROBE_DPI), **font)
 
 
 def _inches(probe: Text, text: str) -> float:
     """How wide `text` is in the font of `probe`."""
     probe.set_text(text)
-    return probe.get_window_extent().width / cast(Figure, probe.figure).dpi
+    return _HINTING * probe.get_window_extent().width / _PROBE_DPI
 
 
 def _lines(probe: Text, text: str, inches: float) -> list[str]:
@@ -253,17 +273,13 @@ def _lines(probe: Text, text: str, inches: float) -> list[str]:
 
 
 def _plain_lines(ax: Axes, text: str, inches: float) -> str:
-    probe = Text(figure=ax.figure, fontsize=small_points(ax), parse_math=False)
+    probe = _probe(fontsize=small_points(ax), parse_math=False)
     return "\n".join(_lines(probe, text, inches))
 
 
 def _wrap(label: Text, text: str, inches: float) -> None:
-    probe = Text(
-        figure=label.figure,
-        fontproperties=label.get_fontproperties(),
-        parse_math=label.get_parse_math(),
-    )
-    label.set_text("\n".join(_lines(probe, text, 0.97 * inches)))
+    probe = _probe(fontproperties=label.get_fontproperties(), parse_math=label.get_parse_math())
+    label.set_text("\n".join(_lines(probe, text, inches)))
 
 
 def _label_logarithms(axis: Axis) -> None:
@@ -284,7 +300,9 @@ def _lay_out(figure: Figure, ax: Axes) -> None:
         engine.execute(figure)
     elif ax.get_subplotspec() is not None:
         for _ in range(3):  # the ticks change with the size of the axes, and the margins with them
-            figure.tight_layout(pad=0.3)
+            figure.tight_layout(pad=0.4)
+        if len(figure.axes) == 1:  # keep it fitted at any resolution, and with the user's additions
+            figure.set_layout_engine("tight", pad=0.4)
 
 
 def _thin_ticks(axis: Axis) -> None:
@@ -295,7 +313,7 @@ def _thin_ticks(axis: Axis) -> None:
         for place, label in zip(axis.get_majorticklocs(), axis.get_majorticklabels(), strict=False)
         if low <= place <= high and label.get_text()
     ]
-    gap = 2 * axis.figure.dpi / 72 if axis is axis.axes.xaxis else 0
+    gap = 2.5 * axis.figure.dpi / 72 if axis is axis.axes.xaxis else 0
     boxes = [label.get_window_extent().padded(gap, 0) for _, label in ticks]
     if not any(one.overlaps(other) for one, other in itertools.pairwise(boxes)):
         return

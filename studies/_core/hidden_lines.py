@@ -1,5 +1,6 @@
 """The lines that a user leaves out of a figure."""
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -47,7 +48,9 @@ class Hidden:
 
 
 def _begins(label: str, name: str) -> bool:
-    return label.replace("$", "").casefold().startswith(name.replace("$", "").casefold())
+    """Whether the label starts with these whole words: theorem1 does not begin theorem10."""
+    start = re.escape(name.replace("$", "")) + r"(?![^\W_])"
+    return bool(re.match(start, label.replace("$", ""), re.IGNORECASE))
 
 
 def _rescale(ax: "Axes") -> None:

@@ -92,7 +92,7 @@ class Chart:
         return loose or (bool(self.result.trends) and not relative)
 
     def reach(self, *, relative: bool = False) -> tuple[float, float]:
-        """How far the vertical axis follows a band, so that a wide one does not flatten the lines."""
+        """How far the vertical axis follows a band: a wide one must not flatten the lines."""
         erc = self.column("erc")
         pairs = [(erc, erc), *((line.values, line.erc) for line in self.lines)]
         with np.errstate(all="ignore"):
@@ -136,7 +136,7 @@ class Chart:
         """The class, and what is held fixed."""
         result = self.result
         least, most = min(result.sizes), max(result.sizes)
-        size = f"$N = {least}$" if least == most else f"$N_t$ = {least} to {most}"
+        size = f"$N = {least}$" if least == most else rf"${least} \leq N_t \leq {most}$"
         if least < most and result.of is None and result.over != "T":
             size += f" (formulas: {least})"
         first = result.points[0]

@@ -29,7 +29,8 @@ _AXIS = (
     "tick label style={/pgf/number format/fixed, /pgf/number format/precision=5}",
     "legend cell align=left",
     r"legend style={draw=none, font=\scriptsize, inner sep=0pt,"
-    r" nodes={text width=0.86\linewidth, align=flush left, inner ysep=1pt},",
+    r" nodes={text width=0.86\linewidth, align=flush left,"
+    " text depth={}, inner ysep=1pt},",
     r"  at={(1,0)}, yshift=-3em, anchor=north east}",
 )
 

@@ -78,7 +78,7 @@ def draw(result: "StabilityResult", ax: Axes | None, hide: Hide) -> Axes:
     if len(axes) == 2:
         _shares(result, axes[1])
     if ax is None:
-        domain = rf"$\kappa$ = {result.kappa:.4g}"
+        domain = rf"$\kappa = {result.kappa:.4g}$"
         if result.own_fit is not None and result.own_fit.test_points == "rows":
             domain = "at the sample's rows"
         axes[0].set_title(f"{model_name(result)}, {domain}")
@@ -141,5 +141,5 @@ def draw_sweep(result: "StabilitySweepResult", ax: Axes | None, hide: Hide) -> A
     ax.set_xticks(x, [f"{value:.3g}" if value < 1000 else f"{value:,.0f}" for value in x])
     ax.set_xlabel("rows per task $n_0$" if result.over == "n0" else result.over)
     ax.set_ylabel(_COEFFICIENT)
-    ax.set_title(rf"{model_name(result)}, $\kappa$ = {result.kappa:.4g}")
+    ax.set_title(rf"{model_name(result)}, $\kappa = {result.kappa:.4g}$")
     return finish([ax], Hidden(hide))

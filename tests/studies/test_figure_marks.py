@@ -30,4 +30,5 @@ def test_examples_without_a_ratio_are_counted():
     result = studies.audit(["li2014.theorem10", "zhang2015.theorem7"])
     ax = result.plot(Figure().gca())
     total = sum(len(claim.examples) for claim in result.claims)
-    assert f"{total - len(ax.get_yticks())} of {total} examples" in ax.get_xlabel()
+    drawn = sum(len(line.get_xdata()) for line in ax.lines[1:])
+    assert f"{total - drawn} of {total} examples" in ax.get_legend().get_title().get_text()

@@ -72,12 +72,12 @@ def draw_terms(result: "CertifyResult", ax: Axes | None, hide: Hide) -> Axes:
     ax.set_xlim(0, limit)
     ax.set_xlabel(f"bound on {'' if is_auc(result) else 'the '}{risk_name(result)}")
     of_label = "" if result.label is None else f"in predicting {result.label!r}, "
-    ax.set_title(f"{of_label}on {population(result)}", parse_math=False)
+    caption = f"{of_label}on {population(result)}"
     names = [
-        f"{method}\n{cell(upward(bound))} {kind}"
+        f"{method}: {cell(upward(bound))}\n{kind}"
         for method, bound, kind in table[["method", "bound", "kind"]].to_numpy()
     ]
-    return finish([ax], Hidden(), inches=name_rows(ax, names))
+    return finish([ax], Hidden(), inches=name_rows(ax, names), caption=caption)
 
 
 def draw_margins(result: "CertifyResult", ax: Axes | None) -> Axes:

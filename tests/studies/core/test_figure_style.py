@@ -91,6 +91,7 @@ def test_a_new_figure_fits_a_column(name):
 def test_a_figure_fits_the_axes_of_the_user(name):
     figure = Figure(figsize=(COLUMN, 2.5))
     stored(name).plot(figure.gca())
+    figure.set_dpi(300)  # it is saved at another resolution than it was laid out at
     assert figure.get_figwidth() == COLUMN
     assert faults(figure) == []
 

@@ -129,7 +129,7 @@ def test_the_figure_shows_the_band_and_the_printed_bounds_and_the_rest_on_reques
         return over_s.plot(Figure().gca(), **options).get_legend_handles_labels()[1]
 
     assert [label.split()[0] for label in labels()] == [
-        *("ERC", "Proved", "Li's", "Maurer", "Cortes,", "Maurer")
+        *("ERC", "Proved", "Li's", "Maurer", "Cortes", "Maurer")
     ]
     assert set(labels(show="mtlbounds.spectrum")) == {*labels(), "Spectrum bound (proved)"}
     assert len(labels(show="all")) == 2 + len(over_s.points[0].bounds)

@@ -128,7 +128,7 @@ def test_the_answers_are_in_the_users_symbols():
 def test_the_figure_is_in_the_users_symbols_and_says_what_it_leaves_out():
     point = {"T": 8, "N": 100, "M": 3, "R": 1, "s": 1, "r": 2}
     ax = formula("li2014.theorem13", at=point, symbols={"T": "K", "N": "n"}).plot(Figure().gca())
-    assert (ax.get_xlabel()[:2], ax.get_title()[:5]) == ("n:", "K = 8")
+    assert (ax.get_xlabel()[:2], ax.get_title().split()[:3]) == ("n:", ["K", "=", "8,"])
     assert "off the axes: inf at n = 100" in ax.get_legend_handles_labels()[1]
 
 
