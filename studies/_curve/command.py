@@ -93,6 +93,19 @@ _GROUPS = {
     help="Draw this bound too, beside the printed ones and the proved band; or all. Repeatable.",
 )
 @click.option(
+    "--hide",
+    metavar="NAME",
+    multiple=True,
+    help="Leave out of the figure a bound's id, an overlay, erc, band or ratios. Repeatable.",
+)
+@click.option(
+    "--normalisation",
+    type=click.Choice(["2/n", "1/n"]),
+    default="2/n",
+    show_default=True,
+    help="The factor in the definition of the ERC.",
+)
+@click.option(
     "--overlay",
     metavar="NAME=FORMULA|ID",
     multiple=True,

@@ -49,8 +49,8 @@ def _correction_is_no_looser(id: str | None, options: dict[str, Any], value: flo
 @click.option("--latex", is_flag=True, help="Print the statement as LaTeX.")
 @click.option(
     "--env",
-    type=click.Choice(["equation", "theorem", "lemma", "proposition", "corollary"]),
-    help="Print LaTeX in this environment; the last four include the hypotheses.",
+    type=click.Choice(["inline", "equation", "theorem", "lemma", "proposition", "corollary"]),
+    help="Print LaTeX in this form; inline defines no symbol, the last four add the hypotheses.",
 )
 @click.option(
     "--symbols",

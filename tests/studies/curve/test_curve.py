@@ -89,7 +89,8 @@ def test_command_writes_files_that_open_again(tmp_path):
     document = json.loads(outcome.stdout)
     assert document["format"] == 1
     assert [point["s"] for point in document["points"]] == [1, 2, "inf"]
-    assert {path.suffix for path in tmp_path.glob("curve.*")} == {".json", ".csv", ".png", ".pdf"}
+    suffixes = {path.suffix for path in tmp_path.glob("curve.*")}
+    assert suffixes == {".json", ".csv", ".png", ".pdf", ".tex"}
     table = csv.DictReader((tmp_path / "curve.csv").read_text().splitlines())
     assert [float(row["erc"]) for row in table] == [point["erc"] for point in document["points"]]
     stored = studies.load_result(tmp_path / "curve.json")
