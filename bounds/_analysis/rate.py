@@ -94,7 +94,7 @@ def _leading(f: Any, growing: Growing) -> Any:
 def _leading_power(f: Any, growing: Growing) -> Any:
     """A power whose exponent changes too, as T^(1/ln T), in a plainer form if there is one."""
     present = [x for x in growing if f.has(x)]
-    if len(present) == 1 and f.free_symbols == set(present):
+    if len(present) == 1:
         with contextlib.suppress(_Undecided, NotImplementedError):
             return _rate(f, present[0])
     if f.base in growing:

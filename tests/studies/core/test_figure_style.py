@@ -145,7 +145,7 @@ def test_a_row_is_left_out_by_its_label(name):
         return [tick.get_text() for tick in ticks]
 
     first = rows()[0]
-    assert first not in rows(hide=first.split("\n")[0])
+    assert first not in rows(hide=first.split("\n")[0].split(":")[0])
 
 
 @pytest.mark.parametrize("name", NAMES)
