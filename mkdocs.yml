@@ -10,6 +10,8 @@ exclude_docs: |
 not_in_nav: /catalogue/*.md
 validation:
   anchors: warn
+extra_css:
+  - style.css
 hooks:
   - docs/hooks.py
 markdown_extensions:
