@@ -56,6 +56,7 @@ nav:
   - Findings:
       - measurements.md
       - catalogue.md
+      - machine-checked.md
   - Proofs:
       - proofs/repairs.md
       - proofs/theorem10.md

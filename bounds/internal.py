@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from ._catalog import Bound, Claim, catalog, get
+from ._checked import summary
 from ._checked.check import fingerprint as fingerprint
 from ._claims import hypotheses as hypotheses
 from ._claims.inequality import Inequality
@@ -33,6 +34,7 @@ from ._user.defined import in_our_symbols as in_our_symbols
 from ._user.point_formula import PointFormula as PointFormula
 from ._user.text import Formula
 
+checked_summary = summary
 overflows = Formula._overflows  # it takes a Condition too
 proof_page = operator.attrgetter("_proof")  # the page under docs/proofs, or None
 scope = operator.attrgetter("_scope")  # the variables that a claim accepts

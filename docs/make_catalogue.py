@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import bounds
-from bounds.internal import PAPERS, paper_of, proof_page
+from bounds.internal import PAPERS, checked_summary, paper_of, proof_page
 
 _INTRODUCTION = """\
 # Catalogue
@@ -19,8 +19,11 @@ Every statement that `bounds.catalog()` holds, on one page for each source.
 | open | Its proof has a gap, and the catalogue has no counterexample |
 | refuted | It has a counterexample, which `mtlbounds audit` replays |
 
-| Source | Title | Statements | Not proved |
-|---|---|---|---|
+A proof assistant has checked some of the statements.
+[Machine-checked claims](machine-checked.md) says what that means.
+
+| Source | Title | Statements | Not proved | Machine-checked |
+|---|---|---|---|---|
 """
 
 
@@ -42,7 +45,10 @@ def _section(claim: bounds.Claim) -> str:
         "Proof": f"[{proof}](../proofs/{proof}.md)" if proof else "",
     }
     listed = "\n".join(f"- {name}: {text}" for name, text in facts.items() if text)
-    return f"## {claim.id}\n\n{claim._repr_markdown_()}\n\n{listed}".strip() + "\n"
+    for check in claim.machine_checked:
+        text = str(check).replace("*", "&ast;").replace("<", "&lt;")
+        listed += f"\n- [Machine-checked](../machine-checked.md): {text}"
+    return f"## {claim.id}\n\n{claim._repr_markdown_()}\n\n{listed.strip()}".strip() + "\n"
 
 
 def _page(key: str, claims: list[bounds.Claim]) -> str:
@@ -54,14 +60,14 @@ def _page(key: str, claims: list[bounds.Claim]) -> str:
     ]
     rows = "".join(
         f"| {_link(c.id)} | {c.title.replace('*', '&ast;')} | {c.status} "
-        f"| {_link(c.correction)} |\n"
+        f"| {checked_summary(c)} | {_link(c.correction)} |\n"
         for c in claims
     )
     blocks = [
         f"# {citation.short}\n",
         f"{'. '.join(fields)}. {PAPERS[key].note}".strip() + "\n",
         "The [catalogue](../catalogue.md) says what each status means.\n",
-        "| Id | About | Status | Replacement |\n|---|---|---|---|\n" + rows,
+        "| Id | About | Status | Machine-checked | Replacement |\n|---|---|---|---|---|\n" + rows,
     ]
     return "\n".join([*blocks, *map(_section, claims)])
 
@@ -74,7 +80,8 @@ def pages() -> dict[str, str]:
         texts[f"catalogue/{key}.md"] = _page(key, claims)
         texts["catalogue.md"] += (
             f"| [{paper.citation.short}](catalogue/{key}.md) | {paper.citation.fields['title']} "
-            f"| {len(claims)} | {sum(claim.status != 'proved' for claim in claims)} |\n"
+            f"| {len(claims)} | {sum(claim.status != 'proved' for claim in claims)} "
+            f"| {sum(bool(claim.machine_checked) for claim in claims)} |\n"
         )
     return texts
 

@@ -2,6 +2,7 @@
 
 import re
 
+from .._checked import machine_checks
 from .._claims.inequality import QUANTITIES, Inequality
 from .._claims.statement import Statement
 from .escape import Plain
@@ -62,6 +63,7 @@ def describe(claim: Statement) -> tuple[tuple[str, str], ...]:
     rows += [
         ("assumes", "\n".join(map(_without_latex, claim.assumptions))),
         ("note", _without_latex(claim.note)),
+        ("machine-checked", "\n".join(map(str, machine_checks(claim)))),
         ("correction", claim.correction or ""),
         ("counterexamples", ", ".join(claim.counterexamples)),
     ]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from .._catalog import Bound, get
+from .._checked import summary
 from .._claims.inequality import QUANTITIES
 from .._claims.settings import SETTINGS
 from .._export import markup
@@ -135,6 +136,8 @@ def _row(
     lines += [x for x in markup.definitions(shown) if x.startswith(("Here", "In case"))]
     general = [*shown.assumptions, *(x for x in markup.definitions(shown) if x not in lines)]
     general += markup.further_meanings(shown)
+    if bound.machine_checked:
+        lines.append(Plain(_machine_checked(bound)))
     rate = _rate(bound, growing, point) if growing else ""
     mathematics = " ; ".join(markup.mathematics([*lines, *general, rate]))
     row_symbols = {name: x for name, x in symbols.items() if name in letters}
@@ -152,6 +155,13 @@ def _row(
         "Value": _value(bound, point) if point else "",
     }
     return {name: text for name, text in cells.items() if text or name == "Assumptions"}
+
+
+def _machine_checked(bound: Bound) -> str:
+    """What Coq has checked, with what its proofs assume beyond the bound."""
+    restrictions = dict.fromkeys(check.restriction for check in bound.machine_checked)
+    assumed = "".join(f" The proof is for {text}." for text in restrictions if text)
+    return f"Machine-checked: {summary(bound)}.{assumed}"
 
 
 def _dominated(bound: Bound, listed: Sequence[Bound]) -> str:

@@ -10,7 +10,8 @@ Qed.
 (** * Equal radii are the case s = inf *)
 
 Lemma equal_radii T l (length : nat -> R) Rad : 0 < Rad -> ball Inf T l ->
-  (forall t, (t < T)%nat -> length t <= l t * l t * Rad) -> forall t, (t < T)%nat -> length t <= Rad.
+  (forall t, (t < T)%nat -> length t <= l t * l t * Rad) ->
+  forall t, (t < T)%nat -> length t <= Rad.
 Proof.
   intros HR Hl Hlength t Ht. specialize (Hlength t Ht). pose proof (ball_term Inf T l t I Hl Ht).
   assert (l t * l t <= 1) by nra. nra.

@@ -24,7 +24,8 @@ Ltac by_cases :=
     A polygon is a first knot (a, h) and the list L of the later ones. *)
 
 Definition knot := (R * R)%type.
-Definition below_knot {A} (E : (A -> R) -> R) X (k : knot) := E (fun w => excess (X w - fst k)) <= snd k.
+Definition below_knot {A} (E : (A -> R) -> R) X (k : knot) :=
+  E (fun w => excess (X w - fst k)) <= snd k.
 
 (** P(Y <= z), for z between two neighbouring knots. *)
 Definition cdf a h a' h' := 1 - (h - h') / (a' - a).
@@ -93,7 +94,8 @@ Section OneVariable.
   Context {A E} (H : @expect A E) (X : A -> R).
 
   (** E (X - z)+ is convex in z, so between two knots it lies below the chord. *)
-  Lemma below_chord a h a' h' z : z <= a' -> a < a' -> below_knot E X (a, h) -> below_knot E X (a', h') ->
+  Lemma below_chord a h a' h' z :
+    z <= a' -> a < a' -> below_knot E X (a, h) -> below_knot E X (a', h') ->
     E (fun w => excess (X w - Rmax z a)) <= (1 - cdf a h a' h') * above a a' z + h'.
   Proof.
     unfold below_knot. simpl. intros Hz Ha Hleft Hright. pose (t := above a a' z / (a' - a)).
@@ -107,13 +109,15 @@ Section OneVariable.
       replace ((1 - cdf a h a' h') * _) with (t * (h - h')) by (unfold cdf; field; lra). nra.
   Qed.
 
-  Lemma below_polygon L z : forall q a h, polygon q a h L -> Forall (below_knot E X) ((a, h) :: L) ->
+  Lemma below_polygon L z :
+    forall q a h, polygon q a h L -> Forall (below_knot E X) ((a, h) :: L) ->
     E (fun w => excess (X w - Rmax z a)) <= height a h L z.
   Proof.
     induction L as [| [a' h'] L IH]; simpl; intros q a h Hconvex [Hfirst Hlater]%Forall_cons_iff.
     - eapply Rle_trans; [| apply Hfirst]. apply H. intros. simpl. by_cases.
     - destruct Hconvex as (Ha & _ & Hrest). destruct (Rle_dec a' z).
-      + specialize (IH _ _ _ Hrest Hlater). rewrite above_right by lra. rewrite Rmax_left in * by lra. lra.
+      + specialize (IH _ _ _ Hrest Hlater). rewrite above_right by lra.
+        rewrite Rmax_left in * by lra. lra.
       + rewrite (height_left _ _ _ _ _ Hrest) by lra.
         apply below_chord; [lra | assumption | assumption | apply (Forall_inv Hlater)].
   Qed.
@@ -192,7 +196,8 @@ Proof.
   intros Hq Ha Hconvex Hknots HF.
   pose proof (comparison H a0 X T 0 a h L (polygon_weaken _ _ _ _ _ Hq Hconvex)) as K.
   rewrite Nat.add_0_r in K. eapply Rle_trans; [now apply K |].
-  simpl. rewrite (gain_left _ _ _ _ _ _ Hconvex Ha). now apply Rplus_le_compat_l, (area_le _ _ _ _ q).
+  simpl. rewrite (gain_left _ _ _ _ _ _ Hconvex Ha).
+  now apply Rplus_le_compat_l, (area_le _ _ _ _ q).
 Qed.
 
 (** * A function P above a + gain, checked cell by cell *)
@@ -210,7 +215,8 @@ Lemma gain_le_majorant j P L z : forall q a h,
 Proof.
   induction L as [| [a' h'] L IH]; simpl; intros q a h Hconvex HP Hz.
   - specialize (HP z Hz). by_cases.
-  - destruct Hconvex as (Ha & _ & Hrest), HP as [Hcell Hlater]. destruct (Rle_dec a' z) as [Hright |].
+  - destruct Hconvex as (Ha & _ & Hrest), HP as [Hcell Hlater].
+    destruct (Rle_dec a' z) as [Hright |].
     + specialize (IH _ _ _ Hrest Hlater Hright). rewrite above_right; lra.
     + rewrite (gain_left _ _ _ _ _ _ Hrest) by lra. specialize (Hcell z ltac:(lra)).
       replace (above a a' z) with (a' - z) by (unfold above; by_cases). lra.

@@ -7,7 +7,8 @@ Proof. intros Hs%dual_valid Hp. now rewrite Hp in Hs. Qed.
 Section Kernels.
   Variables (s r : exponent) (Rad : R) (T N M d : nat) (x : nat -> features).
   Hypotheses (HT : 1 <= INR T) (HN : 1 <= INR N) (HM : 1 <= INR M) (HR : 0 < Rad).
-  Hypotheses (Hs : valid s) (Hr : valid r) (Hx : forall m, (m < M)%nat -> unit_diagonal T N d (x m)).
+  Hypotheses (Hs : valid s) (Hr : valid r)
+    (Hx : forall m, (m < M)%nat -> unit_diagonal T N d (x m)).
 
   (** The moment of order s*. *)
   Lemma bound_at_dual p b : dual s = Fin p -> ext_inv (dual r) <= b -> 2 * / p <= b ->
@@ -18,7 +19,8 @@ Section Kernels.
   Qed.
 
   (** Two or more kernels pay for rounding the order ln (M T) up to a whole number. *)
-  Lemma bound_for_large_dual : let L := ln (INR M * INR T) in 2 <= INR M -> ext_le (Fin L) (dual r) ->
+  Lemma bound_for_large_dual : let L := ln (INR M * INR T) in
+    2 <= INR M -> ext_le (Fin L) (dual r) ->
     has_radicand T N (F_sr s r Rad T M d x)
       (2 * L * Rad * power (INR T) (2 * ext_inv (dual s)) * power (INR M) (/ L)).
   Proof.
@@ -45,7 +47,8 @@ End Kernels.
 
 Theorem li2014_theorem13_holds : li2014_theorem13.
 Proof.
-  intros T N M Rad s r d x HT HN HM HR Hs Hr Hfinite Hx. destruct (dual s) as [p |] eqn:Hp; [| easy].
+  intros T N M Rad s r d x HT HN HM HR Hs Hr Hfinite Hx.
+  destruct (dual s) as [p |] eqn:Hp; [| easy].
   simpl. rewrite Rmult_1_l, (Rmult_comm Rad). apply bound_at_dual; auto using Rmax_l, Rmax_r.
 Qed.
 
@@ -57,7 +60,8 @@ Proof.
   intros T N M Rad s r d x tau_1 tau_2 tau_3 tau HT HN HM HR Hs Hr Hx.
   assert (Htau : 1 <= tau) by (unfold tau; rewrite <- !Rmax_assoc; apply Rmax_l). clearbody tau.
   pose proof (dual_valid s Hs) as Hp. pose proof (dual_valid r Hr) as Hq.
-  assert (Hdouble : valid (ext_scale 2 (dual r)) /\ ext_inv (dual r) = 2 * ext_inv (ext_scale 2 (dual r))).
+  assert (Hdouble :
+    valid (ext_scale 2 (dual r)) /\ ext_inv (dual r) = 2 * ext_inv (ext_scale 2 (dual r))).
   { destruct (dual r); simpl in *; split; auto; try field; lra. }
   destruct Hdouble as [H2q Hinv]. unfold Rdiv at 2 3. rewrite !inv_ext_min by (auto; lra).
   apply tau_bound; auto; rewrite ?Hinv; apply Rmult_le_compat_l; auto using Rmax_l, Rmax_r; lra.
@@ -124,7 +128,8 @@ Qed.
 Theorem li2014_corollary1_case2_range2_holds : li2014_corollary1_case2_range2.
 Proof.
   intros T N M Rad s r d x rho tau HT HN HM HR Hs Hr _ _ [HM1 Hrange] Hfinite Hx. subst tau rho.
-  apply (INR_eq _ 1) in HM1 as ->. rewrite <- one_kernel_erc, power_of_INR_1, Rmult_1_r by assumption.
+  apply (INR_eq _ 1) in HM1 as ->.
+  rewrite <- one_kernel_erc, power_of_INR_1, Rmult_1_r by assumption.
   change (INR 1) with 1 in *. rewrite Rmult_1_l in *. apply li2014_theorem10_holds; auto.
 Qed.
 
@@ -150,7 +155,8 @@ Qed.
 Theorem li2014_corollary1_branch2_rho_holds : li2014_corollary1_branch2_rho.
 Proof.
   intros T N M Rad s r d x HT HN HM HR Hs Hr (Hq & H2 & Hp) Hx. pose proof (ln_of_sizes _ _ H2).
-  pose proof (power_inv_ln (INR M * INR T) ltac:(lra) ltac:(lra)) as He. rewrite power_mul in He by lra.
+  pose proof (power_inv_ln (INR M * INR T) ltac:(lra) ltac:(lra)) as He.
+  rewrite power_mul in He by lra.
   set (L := ln _) in *. assert (Hinv : 2 * / (2 * L) = / L) by (field; lra).
   eapply larger_radicand; [assumption | assumption | |].
   - apply bound_at_dual with (b := / L); eauto; [apply ext_inv_le; auto |]; lra.

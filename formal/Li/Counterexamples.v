@@ -24,12 +24,14 @@ Ltac each_index :=
   end.
 
 (** Checks the ranges, the Gram matrices and their diagonals for the features x in R^d. *)
-Ltac check_entries x := unfold unit_diagonal; intros; each_index; cbv [gram dot Sum nth x Nat.eqb]; simpl; lra.
+Ltac check_entries x :=
+  unfold unit_diagonal; intros; each_index; cbv [gram dot Sum nth x Nat.eqb]; simpl; lra.
 Ltac with_features d x witness :=
   hnf; cbv zeta; split; [by_evaluation |]; exists d, witness; repeat (split; [check_entries x |]).
 
 (** Closes the goal, given a lower bound on the ERC that exceeds the formula. *)
-Lemma above_formula lower true_value formula : lower <= true_value -> formula < lower -> ~ true_value <= formula.
+Lemma above_formula lower true_value formula :
+  lower <= true_value -> formula < lower -> ~ true_value <= formula.
 Proof. lra. Qed.
 Ltac by_lower_bound lemma := eapply above_formula; [apply lemma | by_evaluation].
 
@@ -47,13 +49,15 @@ Proof.
   - intros e. cbn [norm Max].
     replace (form 2 2 (mixed 0) (e 0%nat)) with 2
       by (unfold form, gram, dot, mixed; simpl; destruct (e 0 0)%nat, (e 0 1)%nat; simpl; ring).
-    replace (form 2 2 (mixed 1) (e 1%nat)) with (if Bool.eqb (e 1 0)%nat (e 1 1)%nat then 2 * 2 else 0)
+    replace (form 2 2 (mixed 1) (e 1%nat))
+      with (if Bool.eqb (e 1 0)%nat (e 1 1)%nat then 2 * 2 else 0)
       by (unfold form, gram, dot, mixed; simpl; destruct (e 1 0)%nat, (e 1 1)%nat; simpl; ring).
     unfold largest. rewrite (Rmax_right 0) by lra.
     destruct Bool.eqb; [rewrite sqrt_square, Rmax_right | rewrite sqrt_0, Rmax_left]; lra.
 Qed.
 
-Lemma erc_mixed_kernels : (2 + sqrt 2) / 4 <= erc 2 2 (F_sr (Fin 1) (Fin 1) 1 2 1 2 (fun _ => mixed)).
+Lemma erc_mixed_kernels :
+  (2 + sqrt 2) / 4 <= erc 2 2 (F_sr (Fin 1) (Fin 1) 1 2 1 2 (fun _ => mixed)).
 Proof. rewrite <- one_kernel_erc by apply Rle_refl. apply erc_mixed. Qed.
 
 Theorem li2014_theorem10_fails_on_thm10_holds : li2014_theorem10_fails_on_thm10.
@@ -65,7 +69,8 @@ Proof. with_features 2%nat mixed mixed. by_lower_bound erc_mixed. Qed.
 Theorem li2014_corollary1_fails_on_thm10_holds : li2014_corollary1_fails_on_thm10.
 Proof. with_features 2%nat mixed (fun _ : nat => mixed). by_lower_bound erc_mixed_kernels. Qed.
 
-Theorem li2014_corollary1_branch2_s1_fails_on_thm10_holds : li2014_corollary1_branch2_s1_fails_on_thm10.
+Theorem li2014_corollary1_branch2_s1_fails_on_thm10_holds :
+  li2014_corollary1_branch2_s1_fails_on_thm10.
 Proof. with_features 2%nat mixed (fun _ : nat => mixed). by_lower_bound erc_mixed_kernels. Qed.
 
 (** * One task with identity matrices *)
@@ -74,7 +79,8 @@ Definition basis (t i j : nat) : R := if Nat.eqb j i then 1 else 0.
 
 Lemma Sum_basis n i g : (i < n)%nat -> Sum n (fun j => basis 0 i j * g j) = g i.
 Proof.
-  induction n; intros Hi; [lia |]. cbn [Sum]. unfold basis at 2. destruct (Nat.eqb_spec n i) as [-> |].
+  induction n; intros Hi; [lia |]. cbn [Sum]. unfold basis at 2.
+  destruct (Nat.eqb_spec n i) as [-> |].
   - rewrite (Sum_ext _ _ (fun _ => 0)), Sum_const; [ring |].
     intros j Hj. unfold basis. destruct (Nat.eqb_spec j i); [lia | ring].
   - rewrite IHn by lia. ring.
@@ -92,19 +98,22 @@ Qed.
 Lemma erc_identity s r N M : valid s -> valid r -> 1 <= INR N -> (0 < M)%nat ->
   2 / INR N * sqrt (INR N) <= erc 1 N (F_sr s r 1 1 M N (fun _ => basis)).
 Proof.
-  intros Hs Hr HN HM. assert (Hpos : forall m, 0 <= basis 0 0 m) by (intros [| m]; cbv [basis Nat.eqb]; lra).
+  intros Hs Hr HN HM.
+  assert (Hpos : forall m, 0 <= basis 0 0 m) by (intros [| m]; cbv [basis Nat.eqb]; lra).
   eapply Rle_trans; [| apply (erc_ge (fun _ => basis 0 0)); auto; try lra].
   - rewrite (E_ext _ _ (fun _ => sqrt (INR N))).
     + rewrite (E_const (signs_expect 1 N)). unfold scale. rewrite sqrt_1. right. simpl. field. lra.
     + intros e. unfold dual_length, weighted. rewrite norm_single by auto using dual_valid.
       now rewrite Sum_basis, form_identity.
   - intros _. apply (ball_monotone (Fin 1)); [apply Rle_refl | assumption |]. split; [assumption |].
-    rewrite norm_1, (Sum_ext _ _ (fun m => basis 0 0 m * 1)), Sum_basis by (auto; intros; ring). lra.
+    rewrite norm_1, (Sum_ext _ _ (fun m => basis 0 0 m * 1)), Sum_basis by (auto; intros; ring).
+    lra.
 Qed.
 
 Ltac by_identity := eapply above_formula; [apply erc_identity; simpl; auto; lra | by_evaluation].
 
-Theorem li2014_theorem10_s1_fails_on_thm10_T1_display_holds : li2014_theorem10_s1_fails_on_thm10_T1_display.
+Theorem li2014_theorem10_s1_fails_on_thm10_T1_display_holds :
+  li2014_theorem10_s1_fails_on_thm10_T1_display.
 Proof.
   with_features 2%nat basis basis. rewrite (one_kernel_erc Inf (fun _ => basis)) by easy.
   by_identity.
@@ -161,7 +170,8 @@ Lemma sum_of_roots theta T e a b : 0 <= a -> 0 <= b -> theta 0%nat = a * a -> th
   = 2 * (INR (agreeing T e) * a + (INR T - INR (agreeing T e)) * b).
 Proof.
   intros Ha Hb Hfirst Hsecond. induction T; [simpl; ring |]. cbn [Sum agreeing]. rewrite IHT.
-  replace (weighted 2 2 1 opposite theta e T) with (if agree (e T) then 2 * a * (2 * a) else 2 * b * (2 * b)).
+  replace (weighted 2 2 1 opposite theta e T)
+    with (if agree (e T) then 2 * a * (2 * a) else 2 * b * (2 * b)).
   - destruct agree; rewrite sqrt_square, !S_INR by lra; ring.
   - unfold weighted, agree, form, gram, dot, opposite. simpl. rewrite Hfirst, Hsecond.
     destruct (e T 0%nat), (e T 1%nat); simpl; ring.
@@ -170,12 +180,14 @@ Qed.
 (** The kernel that k tasks favour gets the weight (root k)^2. *)
 Lemma erc_opposite (roots : list R) n s T : let root k := nth k roots 0 in
   1 <= INR T -> valid s -> s = Inf \/ T = 1%nat ->
-  (forall k, (k < S T)%nat -> 0 <= root k /\ (root k * root k) ^ S n + (root (T - k)%nat * root (T - k)%nat) ^ S n <= 1) ->
+  (forall k, (k < S T)%nat ->
+    0 <= root k /\ (root k * root k) ^ S n + (root (T - k)%nat * root (T - k)%nat) ^ S n <= 1) ->
   2 / INR T * binomial T (fun k => INR k * root k + (INR T - INR k) * root (T - k)%nat)
   <= erc T 2 (F_sr s (Fin (INR (S n))) 1 T 2 1 opposite).
 Proof.
   intros root HT Hs Hsum Hroots. assert (Hr : 1 <= INR (S n)) by (apply (le_INR 1); lia).
-  pose (theta e m := let k := if Nat.eqb m 0 then agreeing T e else (T - agreeing T e)%nat in root k * root k).
+  pose (theta e m :=
+    let k := if Nat.eqb m 0 then agreeing T e else (T - agreeing T e)%nat in root k * root k).
   eapply Rle_trans; [| apply (erc_ge theta); auto; rewrite ?INR_2; try lra].
   - rewrite <- agreeing_is_binomial, <- !(E_scal (signs_expect T 2)). apply signs_expect. intros e.
     pose proof (agreeing_le T e).
@@ -187,14 +199,16 @@ Proof.
     + unfold dual_length. destruct Hsum as [-> | ->].
       * symmetry. now apply norm_1.
       * rewrite norm_single by auto using dual_valid. simpl. ring.
-  - intros e. split; [intros; apply Rle_0_sqr |]. cbn [norm Sum]. rewrite <- (power_of_1 (/ INR (S n))).
+  - intros e. split; [intros; apply Rle_0_sqr |]. cbn [norm Sum].
+    rewrite <- (power_of_1 (/ INR (S n))).
     apply power_le; [apply inv_nonneg; lra |]. rewrite !power_whole, Rplus_0_l by apply Rle_0_sqr.
     apply (Hroots (agreeing T e)). pose proof (agreeing_le T e). lia.
 Qed.
 
 Lemma opposite_exceeds (roots : list R) n s r T formula : let root k := nth k roots 0 in
   r = INR (S n) -> 1 <= INR T -> valid s -> s = Inf \/ T = 1%nat ->
-  (forall k, (k < S T)%nat -> 0 <= root k /\ (root k * root k) ^ S n + (root (T - k)%nat * root (T - k)%nat) ^ S n <= 1) ->
+  (forall k, (k < S T)%nat ->
+    0 <= root k /\ (root k * root k) ^ S n + (root (T - k)%nat * root (T - k)%nat) ^ S n <= 1) ->
   formula < 2 / INR T * binomial T (fun k => INR k * root k + (INR T - INR k) * root (T - k)%nat) ->
   ~ erc T 2 (F_sr s (Fin r) 1 T 2 1 opposite) <= formula.
 Proof. intros root -> HT Hs Hsum Hroots. apply above_formula. now apply erc_opposite. Qed.
@@ -206,16 +220,19 @@ Ltac by_roots roots n :=
   | intros; each_index; cbv [nth Nat.sub]; split; lra
   | cbv [binomial nth Nat.sub INR]; by_evaluation ].
 
-Theorem li2014_corollary1_fails_on_cor1_branch1_T3_holds : li2014_corollary1_fails_on_cor1_branch1_T3.
+Theorem li2014_corollary1_fails_on_cor1_branch1_T3_holds :
+  li2014_corollary1_fails_on_cor1_branch1_T3.
 Proof. by_roots [0; 0.95; 0.98; 1] 11%nat. Qed.
 
-Theorem li2014_corollary1_fails_on_cor1_branch1_T8_holds : li2014_corollary1_fails_on_cor1_branch1_T8.
+Theorem li2014_corollary1_fails_on_cor1_branch1_T8_holds :
+  li2014_corollary1_fails_on_cor1_branch1_T8.
 Proof. by_roots [0; 0.51; 0.65; 0.76; 0.84; 0.9; 0.94; 0.98; 1] 1%nat. Qed.
 
 Theorem li2014_corollary1_fails_on_cor1_branch2_holds : li2014_corollary1_fails_on_cor1_branch2.
 Proof. by_roots [0; 0.7; 1] 0%nat. Qed.
 
-Theorem li2014_corollary1_fails_on_cor1_branch2_T1_holds : li2014_corollary1_fails_on_cor1_branch2_T1.
+Theorem li2014_corollary1_fails_on_cor1_branch2_T1_holds :
+  li2014_corollary1_fails_on_cor1_branch2_T1.
 Proof. by_roots [0; 1] 0%nat. Qed.
 
 (** * Lemma 3, on tasks of one point with the kernel 1 *)
@@ -228,7 +245,8 @@ Proof. unfold form, gram, dot, ones. simpl. destruct (e 0%nat); simpl; ring. Qed
 (** The ERC is at most 1, and the first form is at least 2. *)
 Theorem li2014_lemma3_fails_on_lemma3_exponent_holds : li2014_lemma3_fails_on_lemma3_exponent.
 Proof.
-  with_features 1%nat ones ones. intros (printed & Hlub & Hequal). pose proof (signs_expect 2 1) as H.
+  with_features 1%nat ones ones. intros (printed & Hlub & Hequal).
+  pose proof (signs_expect 2 1) as H.
   assert (Htrue : erc 2 1 (F_sr (Fin 1) (Fin 1) 1 2 1 1 ones) <= 1).
   { rewrite <- one_kernel_erc, li2014_lemma2_holds, dual_1, sqrt_1 by (simpl; lra).
     rewrite (E_ext _ _ (fun _ => 1)); [rewrite (E_const H); simpl; lra |].

@@ -2,7 +2,8 @@
 From MTL Require Export Li.Norms.
 
 (** Every point has the feature vector (1). *)
-Ltac ones features := exists 1%nat, features; unfold unit_diagonal, gram, dot; simpl; intros; auto; lra.
+Ltac ones features :=
+  exists 1%nat, features; unfold unit_diagonal, gram, dot; simpl; intros; auto; lra.
 Ltac one_kernel_example := ones (fun _ _ _ : nat => 1).
 Ltac kernels_example := ones (fun _ _ _ _ : nat => 1).
 

@@ -62,7 +62,8 @@ Proof.
   - exists (fun _ => 0). simpl. repeat split; intros; lra.
   - cbn [Max]. unfold Rmax. destruct Rle_dec.
     + exists (upd (fun _ => 0) n 1). split; [intros i; unfold upd; destruct Nat.eqb; lra |].
-      rewrite (Sum_upd n (fun _ a => a)), (Sum_upd n (fun i a => a * u i)), Sum_scal, Sum_const. lra.
+      rewrite (Sum_upd n (fun _ a => a)), (Sum_upd n (fun i a => a * u i)), Sum_scal, Sum_const.
+      lra.
     + exists (upd l n 0). split; [intros i; unfold upd; destruct Nat.eqb; auto; lra |].
       rewrite (Sum_upd n (fun _ a => a)), (Sum_upd n (fun i a => a * u i)). lra.
 Qed.

@@ -50,7 +50,8 @@ Proof.
 Qed.
 
 Lemma Sum_flip N e i g : (i < N)%nat ->
-  Sum N (fun k => sign (flip i e k) * g k) = Sum N (fun k => sign (e k) * g k) - 2 * sign (e i) * g i.
+  Sum N (fun k => sign (flip i e k) * g k)
+  = Sum N (fun k => sign (e k) * g k) - 2 * sign (e i) * g i.
 Proof.
   induction N; intros Hi; [lia |]. cbn [Sum]. unfold flip at 2, upd.
   destruct (Nat.eqb_spec N i) as [-> | Hne].

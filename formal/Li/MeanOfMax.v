@@ -27,7 +27,8 @@ Ltac check_convex L := cbv [polygon cdf L]; repeat split; lra.
 
 (** * Three tasks
 
-    Only two of the variables are replaced. What remains is below an even polynomial of the third. *)
+    Only two of the variables are replaced. What remains is below an even polynomial of the
+    third. *)
 
 Definition few : list knot :=
   [(0.55, 0.45455); (0.65, 0.38462); (0.75, 0.33334); (1.35, 0.12861); (1.7, 0.064402);
@@ -120,7 +121,8 @@ Lemma cdf_moved T a h a' h' :
   cdf (2 * ln T + a) (h * / T) (2 * ln T + a') (h' * / T) = 1 - (1 - cdf a h a' h') * / T.
 Proof. unfold cdf, Rdiv. replace (2 * ln T + a' - _) with (a' - a) by ring. ring. Qed.
 
-Lemma tail_convex T : 13400 <= T -> polygon 0.9995 (2 * ln T + -4) (8.03 * / T) (map (moved T) tail).
+Lemma tail_convex T :
+  13400 <= T -> polygon 0.9995 (2 * ln T + -4) (8.03 * / T) (map (moved T) tail).
 Proof.
   intros HT. pose proof (inv_le 13400 T ltac:(lra)). pose proof (inv_nonneg T ltac:(lra)).
   cbv [polygon map moved fst snd tail]. rewrite !cdf_moved. unfold cdf. repeat split; lra.

@@ -40,7 +40,8 @@ Proof.
   eapply Rle_trans; [apply (E_le H); intros a; apply (norm_le_power_mean p (2 * k)); auto; lra |].
   rewrite (E_scal H). apply Rmult_le_compat_l; auto.
   eapply Rle_trans; [apply (jensen H); [lra | auto using mean_pos] |].
-  rewrite (sqrt_power B). replace (/ 2) with (k * / (2 * k)) by (field; lra). rewrite <- power_power.
+  rewrite (sqrt_power B). replace (/ 2) with (k * / (2 * k)) by (field; lra).
+  rewrite <- power_power.
   apply power_le; [lra |]. rewrite (E_mean H). apply mean_le; [assumption |]. intros t Ht.
   eapply Rle_trans; [| apply (HY t Ht)].
   right. apply E_ext. intros. rewrite sqrt_power, power_power. f_equal. field.
@@ -49,7 +50,8 @@ Qed.
 Lemma erc_le_mean s r Rad T N M d x :
   1 <= INR T -> 1 <= INR N -> 0 < Rad -> valid s -> valid r ->
   erc T N (F_sr s r Rad T M d x) <= scale T N Rad *
-    signs T N (fun e => norm (dual s) T (fun t => sqrt (norm (dual r) M (fun m => form N d (x m t) (e t))))).
+    signs T N (fun e =>
+      norm (dual s) T (fun t => sqrt (norm (dual r) M (fun m => form N d (x m t) (e t))))).
 Proof.
   intros. rewrite erc_as_mean by assumption. apply Rmult_le_compat_l; [now apply scale_pos |].
   apply signs_expect. intros e. apply best_le; auto using dual_length_le.
@@ -58,7 +60,8 @@ Qed.
 Section Moments.
   Variables (s r : exponent) (Rad : R) (T N M d : nat) (x : nat -> features).
   Hypotheses (HT : 1 <= INR T) (HN : 1 <= INR N) (HM : 1 <= INR M) (HR : 0 < Rad).
-  Hypotheses (Hs : valid s) (Hr : valid r) (Hx : forall m, (m < M)%nat -> unit_diagonal T N d (x m)).
+  Hypotheses (Hs : valid s) (Hr : valid r)
+    (Hx : forall m, (m < M)%nat -> unit_diagonal T N d (x m)).
 
   Lemma task_moment k C t : 0 < k -> khintchine_constant k C -> (t < T)%nat ->
     coins N (fun e => power (norm (dual r) M (fun m => form N d (x m t) e)) k)
@@ -87,7 +90,8 @@ Section Moments.
     intros Hk HC. pose proof (proj1 HC). unfold has_radicand. rewrite <- rescale by auto.
     eapply Rle_trans; [now apply erc_le_mean |]. apply Rmult_le_compat_l; [now apply scale_pos |].
     apply (mean_of_norm (signs_expect T N)); auto using dual_valid. intros t Ht.
-    rewrite (signs_marginal T N t (fun e => power (norm (dual r) M (fun m => form N d (x m t) e)) k) Ht).
+    rewrite (signs_marginal T N t
+      (fun e => power (norm (dual r) M (fun m => form N d (x m t) e)) k) Ht).
     apply task_moment; auto. lra.
   Qed.
 
@@ -119,7 +123,8 @@ Section Moments.
     has_radicand T N (F_sr s r Rad T M d x) (Rad * power (INR T) a * INR M).
   Proof.
     intros. pose proof (ext_inv_le 1 _ Rlt_0_1 (dual_valid r Hr)).
-    replace (Rad * _ * _) with (1 * Rad * power (INR T) a * power (INR M) 1) by (rewrite power_1; lra).
+    replace (Rad * _ * _) with (1 * Rad * power (INR T) a * power (INR M) 1)
+      by (rewrite power_1; lra).
     apply (moment_bound_with 1); auto using constant_1; lra.
   Qed.
 End Moments.

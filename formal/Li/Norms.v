@@ -5,7 +5,8 @@ Lemma norm_pos a n f : 0 <= norm a n f.
 Proof. destruct a; simpl; auto. Qed.
 #[export] Hint Resolve norm_pos : core.
 
-Lemma norm_le a n f g : valid a -> (forall i, (i < n)%nat -> f i <= g i) -> norm a n f <= norm a n g.
+Lemma norm_le a n f g :
+  valid a -> (forall i, (i < n)%nat -> f i <= g i) -> norm a n f <= norm a n g.
 Proof.
   intros Ha Hfg. destruct a as [p |]; simpl in *.
   - apply power_le; [apply inv_nonneg; lra |]. apply Sum_le. intros. apply power_le; auto. lra.
@@ -89,7 +90,8 @@ Proof.
     + apply (Max_term n (fun _ => c) 0), INR_lt. simpl. lra.
 Qed.
 
-Lemma norm_le_Max a n f : valid a -> 1 <= INR n -> norm a n f <= power (INR n) (ext_inv a) * Max n f.
+Lemma norm_le_Max a n f :
+  valid a -> 1 <= INR n -> norm a n f <= power (INR n) (ext_inv a) * Max n f.
 Proof. intros. rewrite <- norm_const by auto. apply norm_le; auto using Max_term. Qed.
 
 (** * Unit balls *)

@@ -4,7 +4,8 @@ From MTL Require Export Li.Corollary1.
 Theorem li2014_theorem6_holds : li2014_theorem6.
 Proof.
   intros p Squares N d x Hp _ ->. erewrite E_ext by (intros; now rewrite sqrt_power, power_power).
-  replace (/ 2 * p) with (p / 2) by lra. replace (p * _) with (2 * (p / 2) * trace N d x) by (unfold trace, gram; lra).
+  replace (/ 2 * p) with (p / 2) by lra.
+  replace (p * _) with (2 * (p / 2) * trace N d x) by (unfold trace, gram; lra).
   apply constant_2k. lra.
 Qed.
 
@@ -28,7 +29,8 @@ Proof.
 Qed.
 
 Lemma one_task_bound tau b r Rad N M d x :
-  1 <= INR N -> 1 <= INR M -> 0 < Rad -> valid r -> (forall m, (m < M)%nat -> unit_diagonal 1 N d (x m)) ->
+  1 <= INR N -> 1 <= INR M -> 0 < Rad -> valid r ->
+  (forall m, (m < M)%nat -> unit_diagonal 1 N d (x m)) ->
   1 <= tau -> ext_inv (dual r) <= b -> 2 / tau <= b ->
   erc 1 N (F_equal_r r Rad 1 M d x) <= 2 * sqrt (Rad / INR N) * sqrt (tau * power (INR M) b).
 Proof.

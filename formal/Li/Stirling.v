@@ -27,7 +27,8 @@ Lemma gaussian_at_left_end n : (2 <= n)%nat ->
   ln (gaussian (S n)) + INR n <= ln 2 + INR (S n) * ln (2 * INR n).
 Proof.
   induction 1 as [| n Hn IH]; [cbv [gaussian INR]; apply Rminus_le; interval |].
-  apply le_INR in Hn. simpl in Hn. rewrite ln_gaussian_step. rewrite !S_INR in *. set (x := INR n) in *.
+  apply le_INR in Hn. simpl in Hn. rewrite ln_gaussian_step. rewrite !S_INR in *.
+  set (x := INR n) in *.
   (* The step needs 1 + ln ((2x + 3) / (2x + 2)) <= (x + 1) ln ((x + 1) / x). *)
   pose proof (ln_pade (2 * x) (2 * (x + 1)) ltac:(lra)) as Hright.
   apply (Rmult_le_compat_l (x + 1)) in Hright; [| lra].
@@ -35,7 +36,8 @@ Proof.
   assert (Hratio : 0 < 2 * (x + 1) / (2 * (x + 1) + 1)) by (apply Rdiv_lt_0_compat; lra).
   pose proof (ln_lower _ Hratio) as Hleft.
   replace (1 - / _) with (- / (2 * (x + 1))) in Hleft by (field; lra).
-  unfold Rdiv in Hleft. rewrite (ln_mult _ (/ _)), ln_Rinv in Hleft by (try apply Rinv_0_lt_compat; lra).
+  unfold Rdiv in Hleft.
+  rewrite (ln_mult _ (/ _)), ln_Rinv in Hleft by (try apply Rinv_0_lt_compat; lra).
   pose proof (inv_le (2 * x + 1) (2 * (x + 1)) ltac:(lra)). lra.
 Qed.
 
@@ -96,7 +98,8 @@ Proof.
   replace (a * (x + 1) / x) with (2 * (x + 1) * (a / (2 * x))) by (field; lra).
   rewrite <- Rpower_pow by nra. fold x. unfold Rpower.
   rewrite <- (exp_ln _ (gaussian_gt_0 _)). rewrite <- (exp_ln (x + 1)) at 1 by lra.
-  rewrite <- !exp_plus. apply exp_le. rewrite (ln_mult _ (a / _)) by lra. rewrite (ln_mult 2) in * by lra.
+  rewrite <- !exp_plus. apply exp_le. rewrite (ln_mult _ (a / _)) by lra.
+  rewrite (ln_mult 2) in * by lra.
   (* Rounding a/2 to x costs at most 1/30. *)
   pose proof (Rmult_le_compat_l x _ _ ltac:(lra) (ln_lower _ Hratio)) as Hrounding.
   replace (x * (1 - / _)) with (a / 2 - x - (a - 2 * x) * (a - 2 * x) * / (2 * a)) in Hrounding

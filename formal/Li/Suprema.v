@@ -10,7 +10,8 @@ Proof.
 Qed.
 
 Lemma le_of_cauchy_schwarz c A B l Rad :
-  0 <= Rad -> 0 <= l -> 0 <= B -> c * c <= A * B -> A <= l * l * Rad -> c <= sqrt Rad * (l * sqrt B).
+  0 <= Rad -> 0 <= l -> 0 <= B -> c * c <= A * B -> A <= l * l * Rad ->
+  c <= sqrt Rad * (l * sqrt B).
 Proof.
   intros. apply le_of_squares; auto.
   replace (_ * (sqrt Rad * _)) with (l * l * (sqrt Rad * sqrt Rad) * (sqrt B * sqrt B)) by ring.
@@ -34,7 +35,8 @@ Definition best s r T N M d x e :=
   sup (fun v => exists theta, ball r M theta /\ v = dual_length s T N M d x theta e).
 
 Section FixedSigns.
-  Variables (s r : exponent) (Rad : R) (T N M d : nat) (x : nat -> features) (e : nat -> nat -> bool).
+  Variables (s r : exponent) (Rad : R) (T N M d : nat) (x : nat -> features)
+    (e : nat -> nat -> bool).
   Hypotheses (HT : 1 <= INR T) (HN : 1 <= INR N) (HR : 0 < Rad) (Hs : valid s) (Hr : valid r).
 
   Let direction t m := signed_sum N (x m t) (e t).
@@ -51,7 +53,8 @@ Section FixedSigns.
 
   (** Cauchy and Schwarz within each task, and then Hoelder across the tasks. *)
   Lemma correlation_le f : F_sr s r Rad T M d x f ->
-    exists theta, ball r M theta /\ correlation T N e f <= scale T N Rad * dual_length s T N M d x theta e.
+    exists theta, ball r M theta /\
+      correlation T N e f <= scale T N Rad * dual_length s T N M d x theta e.
   Proof.
     intros (l & theta & w & Hl & Htheta & Hf & Hw). exists theta. split; [assumption |].
     destruct Htheta as [Htheta _]. rewrite (correlation_of_weights theta w f Hf).
@@ -69,7 +72,8 @@ Section FixedSigns.
 
   (** Both are equalities when each w_t points along its signed sum. *)
   Lemma correlation_attained theta : ball r M theta ->
-    exists f, F_sr s r Rad T M d x f /\ correlation T N e f = scale T N Rad * dual_length s T N M d x theta e.
+    exists f, F_sr s r Rad T M d x f /\
+      correlation T N e f = scale T N Rad * dual_length s T N M d x theta e.
   Proof.
     intros Hball. pose proof (proj1 Hball) as Htheta. unfold dual_length.
     set (u := fun t => sqrt (weighted N M d x theta e t)).
@@ -78,7 +82,8 @@ Section FixedSigns.
     pose (length t := l t * sqrt Rad / u t).
     pose (w t m j := length t * sqrt (theta m) * direction t m j).
     assert (Hproduct : forall t c,
-      Sum M (fun m => c * sqrt (theta m) * dot d (w t m) (direction t m)) = c * length t * (u t * u t)).
+      Sum M (fun m => c * sqrt (theta m) * dot d (w t m) (direction t m))
+      = c * length t * (u t * u t)).
     { intros t c. unfold u. rewrite sqrt_sqrt by (apply Sum_pos; auto). unfold weighted.
       rewrite <- Sum_scal. apply Sum_ext. intros m _. unfold w. rewrite dot_scal, form_as_length.
       rewrite <- (sqrt_sqrt _ (Htheta m)) at 3. unfold direction. ring. }
@@ -87,7 +92,8 @@ Section FixedSigns.
       replace (squared_length M d (w t)) with (length t * length t * (u t * u t)).
       + destruct (Hu t) as [Hpos | <-]; [right | rewrite !Rmult_0_r; nra].
         rewrite <- (sqrt_sqrt Rad) by lra. unfold length. field. lra.
-      + rewrite <- Hproduct. apply Sum_ext. intros m _. unfold w at 2. now rewrite dot_scal, dot_comm.
+      + rewrite <- Hproduct. apply Sum_ext. intros m _. unfold w at 2.
+        now rewrite dot_scal, dot_comm.
     - rewrite (correlation_of_weights theta w) by easy.
       rewrite (Sum_ext _ _ (fun t => sqrt Rad * (l t * u t))).
       + rewrite Sum_scal. unfold scale. field. lra.
@@ -118,7 +124,8 @@ Section FixedSigns.
   Proof. intros. apply best_is_lub. eauto. Qed.
 
   Lemma best_le B :
-    (forall theta, ball r M theta -> dual_length s T N M d x theta e <= B) -> best s r T N M d x e <= B.
+    (forall theta, ball r M theta -> dual_length s T N M d x theta e <= B) ->
+    best s r T N M d x e <= B.
   Proof. intros HB. apply best_is_lub. intros v (theta & Hball & ->). auto. Qed.
 
   Lemma sup_of_correlations :
@@ -128,8 +135,10 @@ Section FixedSigns.
     set (values := fun v => exists f, _ /\ v = correlation T N e f).
     pose proof (scale_gt_0 T N Rad HT HN HR) as Hscale.
     assert (Hupper : forall v, values v -> v <= scale T N Rad * best s r T N M d x e).
-    { intros v (f & Hf & ->). destruct (correlation_le f Hf) as (theta & Hball%best_ge & Hle). nra. }
-    assert (Hvalue : forall theta, ball r M theta -> values (scale T N Rad * dual_length s T N M d x theta e)).
+    { intros v (f & Hf & ->).
+      destruct (correlation_le f Hf) as (theta & Hball%best_ge & Hle). nra. }
+    assert (Hvalue :
+      forall theta, ball r M theta -> values (scale T N Rad * dual_length s T N M d x theta e)).
     { intros theta (f & Hf & <-)%correlation_attained. now exists f. }
     destruct (sup_is_lub values _ _ (Hvalue _ (ball_0 r M)) Hupper) as [Hsup Hleast].
     apply Rle_antisym; [now apply Hleast |].
@@ -171,7 +180,8 @@ Proof.
   intros T N M Rad s r d x HT HN _ HR Hs Hr a Hsa. pose proof (ext_le_trans _ _ _ Hs Hsa) as Ha.
   rewrite !erc_as_mean by assumption. apply Rmult_le_compat_l; [now apply scale_pos |].
   apply signs_expect. intros e. apply best_le; auto. intros theta Hball.
-  apply Rle_trans with (dual_length a T N M d x theta e); [now apply dual_norm_monotone | now apply best_ge].
+  apply Rle_trans with (dual_length a T N M d x theta e);
+    [now apply dual_norm_monotone | now apply best_ge].
 Qed.
 
 Theorem li2014_theorem8_holds : li2014_theorem8.

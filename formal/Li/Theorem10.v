@@ -23,7 +23,8 @@ Proof. simpl. lra. Qed.
 Section OneSumOfKernels.
   Variables (s r : exponent) (Rad : R) (T N M d : nat) (x : nat -> features).
   Hypotheses (HT : 1 <= INR T) (HN : 1 <= INR N) (HM : 1 <= INR M) (HR : 0 < Rad).
-  Hypotheses (Hs : valid s) (Hr : valid r) (Hx : forall m, (m < M)%nat -> unit_diagonal T N d (x m)).
+  Hypotheses (Hs : valid s) (Hr : valid r)
+    (Hx : forall m, (m < M)%nat -> unit_diagonal T N d (x m)).
   Hypothesis Hone : INR M = 1 \/ r = Inf.
 
   Lemma kernel_factor : power (INR M) (ext_inv (dual r)) = INR M.
@@ -78,7 +79,8 @@ Section OneSumOfKernels.
       unfold X, mean. rewrite <- sqrt_mult_alt, kernel_norm, Sum_scal by auto. f_equal. field. lra.
     - rewrite !(E_scal Hsigns), (Rmult_assoc (2 * _)), (sqrt_mult (2 * _)) by (auto; lra).
       pose proof (mean_of_max (coins_expect N) (fun _ => true) X T H3 roots_subgaussian) as Hmax.
-      apply (Rmult_le_compat_l (sqrt (INR M * INR N) * power (INR T) (ext_inv (dual s)))) in Hmax; auto.
+      apply (Rmult_le_compat_l (sqrt (INR M * INR N) * power (INR T) (ext_inv (dual s)))) in Hmax;
+        auto.
       unfold signs. lra.
   Qed.
 
@@ -111,7 +113,8 @@ Lemma second_moment_s s Rad T N d x a :
   1 <= INR T -> 1 <= INR N -> 0 < Rad -> valid s -> unit_diagonal T N d x ->
   2 * ext_inv (dual s) <= a -> 1 <= a -> has_radicand T N (F_s s Rad T d x) (Rad * power (INR T) a).
 Proof.
-  intros. apply as_one_kernel. rewrite <- (Rmult_1_r (Rad * _)). apply (second_moment_bound _ _ _ _ _ 1); auto.
+  intros. apply as_one_kernel. rewrite <- (Rmult_1_r (Rad * _)).
+  apply (second_moment_bound _ _ _ _ _ 1); auto.
 Qed.
 
 (** * The repair *)
@@ -130,7 +133,8 @@ Proof.
   apply Rmult_le_compat_l; [lra |]. destruct (count_cases T HT) as [-> | [-> | H3]]; [| | lra].
   - rewrite power_of_INR_1. apply Rmax_l.
   - unfold a. apply (Rmax_case _ 1); [| rewrite power_1 by lra; apply Rmax_l].
-    assert (1 <= tau) by (apply ext_min_above; auto; unfold rho; rewrite INR_2; pose proof ln_2; lra).
+    assert (1 <= tau)
+      by (apply ext_min_above; auto; unfold rho; rewrite INR_2; pose proof ln_2; lra).
     eapply Rle_trans; [| apply Rmax_r]. pose proof (power_pos (INR 2) (2 * ext_inv (dual s))). nra.
 Qed.
 
@@ -143,7 +147,8 @@ Proof.
   intros rho Hp. assert (Hrho : 1 < rho < 2) by (unfold rho; pose proof ln_2; lra).
   unfold Rmin. destruct Rle_dec.
   - pose proof (inv_le p 2 ltac:(lra)).
-    pose proof (power_le_exponent 2 1 (2 * / p) ltac:(lra) ltac:(lra)) as K. rewrite power_1 in K; nra.
+    pose proof (power_le_exponent 2 1 (2 * / p) ltac:(lra) ltac:(lra)) as K.
+    rewrite power_1 in K; nra.
   - assert (Hratio : 1 < 2 / rho) by (apply Rmult_lt_reg_r with rho; [lra | field_simplify; lra]).
     assert (Hln : 0 < ln (2 / rho)) by (rewrite <- ln_1; apply ln_increasing; lra).
     replace 2 with (rho * exp (ln (2 / rho))) at 1 by (rewrite exp_ln by lra; field; lra).
@@ -166,7 +171,8 @@ Proof.
     eapply larger_radicand; [assumption | assumption | |].
     { apply mtlbounds_li_theorem10_case2_holds; auto; rewrite INR_2; lra. }
     rewrite INR_2 in *. destruct Hrange as [| [| Hsmall]]; [lra | lra |].
-    destruct (dual s) as [p |]; [simpl in * | easy]. rewrite Rmax_right by (apply two_tasks; lra). lra.
+    destruct (dual s) as [p |]; [simpl in * | easy]. rewrite Rmax_right by (apply two_tasks; lra).
+    lra.
   - pose proof (ln_3 _ H3). rewrite tau_is_min by (auto; lra).
     now apply mtlbounds_li_theorem10_case1_holds.
 Qed.

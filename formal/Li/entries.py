@@ -8,6 +8,7 @@ from bounds.internal import paper_of
 from ..generator.entries import Point, Proved, Refuted, Setting, Written
 
 _DIMENSION = "features of finite dimension"
+_RESTRICTION = f"tasks of one size, and {_DIMENSION}"
 _EXAMPLES = json.loads((paper_of("li2014.lemma3").examples / "examples.json").read_text())
 _COUNTEREXAMPLES = {example["id"]: example for example in _EXAMPLES["counterexamples"]}
 
@@ -24,7 +25,7 @@ _ONE_KERNEL = Setting(
     objects="(d : nat) (x : features)",
     hypotheses=("unit_diagonal T N d x",),
     quantity="erc T N (F_s s Rad T d x)",
-    restriction=_DIMENSION,
+    restriction=_RESTRICTION,
     samples=_samples(
         "T N R s",
         (8, 5, 3, 1),
@@ -42,7 +43,7 @@ _KERNELS = Setting(
     objects="(d : nat) (x : nat -> features)",
     hypotheses=("(forall m, (m < M)%nat -> unit_diagonal T N d (x m))",),
     quantity="erc T N (F_sr s r Rad T M d x)",
-    restriction=_DIMENSION,
+    restriction=_RESTRICTION,
     samples=_samples(
         "T N M R s r",
         (8, 5, 9, 3, "dual(2*log(8))", 3),
@@ -59,6 +60,7 @@ _ONE_TASK = dataclasses.replace(
     exponents=("r",),
     hypotheses=("(forall m, (m < M)%nat -> unit_diagonal 1 N d (x m))",),
     quantity="erc 1 N (F_equal_r r Rad 1 M d x)",
+    restriction=_DIMENSION,
     samples=_samples("N M R r", (5, 9, 3, 1.5), (1, 4, 0.5, 3), (5, 9, 3, 1)),
 )
 _TRACES = dataclasses.replace(
@@ -179,7 +181,9 @@ ENTRIES = (
     Proved("mtlbounds.li_equation2_49", _ONE_TASK),
     Proved(
         "mtlbounds.li_lemma3",
-        dataclasses.replace(_ANY_KERNELS, restriction=f"{_DIMENSION}; a supremum for the maximum"),
+        dataclasses.replace(
+            _ANY_KERNELS, restriction=f"{_RESTRICTION}; a supremum for the maximum"
+        ),
         Written(_LEMMA3_REPAIRED, "c1f74098"),
     ),
     Proved("mtlbounds.li_theorem10", _ONE_KERNEL),

@@ -84,6 +84,7 @@ def _correction_is_no_looser(id: str | None, options: dict[str, Any], value: flo
     type=click.Choice(["proved", "misprint", "open", "refuted"]),
     help="List only the statements with this status.",
 )
+@click.option("--machine-checked", is_flag=True, help="List only the statements checked in Coq.")
 @click.option("--table", is_flag=True, help="Print a table of the IDs in LaTeX.")
 @click.option("--markdown", is_flag=True, help="Print a table of the IDs in Markdown.")
 @click.option(

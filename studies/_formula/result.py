@@ -26,6 +26,7 @@ class Entry:
     status: str
     title: str
     correction: str | None
+    machine_checked: str = ""  # what Coq has checked, in a few words
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

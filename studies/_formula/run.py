@@ -30,6 +30,7 @@ def formula(
     corrected: bool = False,
     status: str | None = None,
     search: str | None = None,
+    machine_checked: bool = False,
     table: str | None = None,
     rates_in: Sequence[str] = (),
     definitions: Mapping[str, bounds.Bound] | None = None,
@@ -57,6 +58,8 @@ def formula(
         List only the statements with this status.
     search : str, optional
         List only the statements that have all of these words in their id, title or source.
+    machine_checked : bool
+        List only the statements of which Coq has checked something.
     table, rates_in : optional
         Make a table in this format, ``"latex"`` or ``"markdown"``, as `bounds.table` does.
     definitions : dict, optional
@@ -77,7 +80,12 @@ def formula(
     asked["erc"] = erc
     options: dict[str, Any] = {"id": id, **asked, "corrected": corrected}
     options |= {"normalisation": normalisation, "status": status, "search": search}
+    options["machine_checked"] = machine_checked
     own = dict(definitions or {})
+    if machine_checked and (id is not None or table is not None):
+        raise InputError(
+            "--machine-checked narrows the list, so it cannot go with an id or a table"
+        )
     if table is not None:
         return _table(options | {"table": table, "rates_in": list(rates_in)}, own)
     if rates_in or not isinstance(id, str | None):
@@ -88,6 +96,8 @@ def formula(
         if status not in (None, *bounds.Status):
             raise InputError(f"the status must be one of {', '.join(bounds.Status)}, not {status}")
         listed = (c for c in (*bounds.catalog(), *own.values()) if status in (None, c.status))
+        if machine_checked:
+            listed = (claim for claim in listed if claim.machine_checked)
         found = (claim for claim in listed if _matches(claim, search or ""))
         return FormulaResult(options=options, claims=tuple(map(_entry, found)))
     if search is not None:
@@ -164,7 +174,8 @@ def _quiet(claim: bounds.Claim) -> bounds.Claim:
 
 
 def _entry(claim: bounds.Claim) -> Entry:
-    return Entry(claim.id, str(claim.status), claim.title, claim.correction)
+    checked = internal.checked_summary(claim)
+    return Entry(claim.id, str(claim.status), claim.title, claim.correction, checked)
 
 
 def _in_keywords(claim: Any, options: dict[str, Any]) -> dict[str, Any]:

@@ -203,3 +203,22 @@ def test_a_solution_for_the_gap_is_not_passed_off_as_one_for_the_risk():
     assert gap.solution < risk.solution
     assert "not of the risk" in dict(gap.description)["taken as 0"]
     assert "taken as 0" not in dict(risk.description)
+
+
+def test_machine_checked_narrows_the_list():
+    listed = json.loads(run("--machine-checked --json").stdout)["claims"]
+    checked = {entry["id"]: entry["machine_checked"] for entry in listed}
+    assert list(checked) == [claim.id for claim in bounds.catalog() if claim.machine_checked]
+    assert len(checked) >= 30
+    assert checked["li2014.theorem13"] == "proved"
+    assert checked["li2014.theorem10"] == "proved by range; refuted"
+    assert run("li2014.theorem10 --machine-checked").exit_code == 2
+
+
+def test_a_statement_and_a_table_say_what_is_machine_checked():
+    shown = dict(formula("li2014.theorem10").description)["machine-checked"]
+    assert "refuted at T=2, N=2, R=1, s=1" in shown
+    assert "finite dimension" in shown
+    assert "machine-checked" not in dict(formula("maurer2006.schatten").description)
+    table = formula(["li2014.theorem13", "maurer2006.schatten"], table="markdown").table
+    assert table.count("Machine-checked: proved. The proof is for tasks of one size") == 1

@@ -1,0 +1,31 @@
+"""What the check refuses in the sources and in Coq's list of axioms."""
+
+import pytest
+
+from formal.generator import coq
+from formal.generator.part import ROOT, Part
+
+
+@pytest.mark.parametrize(
+    "line", ["Admitted.", "Proof. admit.", "Axiom a : False.", "Unset Guard Checking."]
+)
+def test_an_assumption_is_refused_with_its_line(line, tmp_path):
+    source = tmp_path / "Proof.v"
+    source.write_text(f"Lemma easy : False.\n{line}\n")
+    with pytest.raises(coq.ProofError, match=r"Proof\.v:2: "):
+        coq.refuse_assumptions([source])
+
+
+def test_the_development_assumes_nothing():
+    sources = list(ROOT.rglob("*.v"))
+    assert sources
+    coq.refuse_assumptions(sources)
+
+
+def test_an_axiom_outside_the_list_is_named(monkeypatch):
+    printed = (
+        "Axioms:\nClassical_Prop.classic : forall P : Prop, P \\/ ~ P\nOurs.cheat\n  : False\n"
+    )
+    monkeypatch.setattr(coq, "_run", lambda *command: printed)
+    with pytest.raises(coq.ProofError, match=r"axioms\.txt: Ours\.cheat$"):
+        coq.refuse_unlisted_axioms(Part("Li"))
