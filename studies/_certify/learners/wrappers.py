@@ -4,12 +4,17 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sklearn.frozen import FrozenEstimator
-from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
-# The class of all searches, also the halving ones and those of other libraries, has no public name.
-_ANY_SEARCH = GridSearchCV.__bases__
+# Searches have no public base class. All of them, the halving ones too, have these parameters.
+_SEARCH_PARAMETERS = {"estimator", "cv", "scoring", "refit"}
+
+
+def _is_search(model: Any) -> bool:
+    return (
+        hasattr(model, "get_params") and model.get_params(deep=False).keys() >= _SEARCH_PARAMETERS
+    )
 
 
 def parts(model: Any) -> Iterator[Any]:
@@ -34,14 +39,14 @@ def layers(model: Any) -> list[Any]:
     """The pipelines and searches from the outside in, and last the estimator that they hold."""
     if isinstance(model, Pipeline):
         return [model, *layers(model[-1])]
-    if isinstance(model, _ANY_SEARCH):
+    if _is_search(model):
         return [model, *layers(model.estimator)]
     return [model]
 
 
 def searches(model: Any) -> list[Any]:
     """The searches among the `layers`."""
-    return [layer for layer in layers(model) if isinstance(layer, _ANY_SEARCH)]
+    return [layer for layer in layers(model) if _is_search(layer)]
 
 
 def innermost(model: Any) -> Any:
@@ -78,7 +83,7 @@ def ask_with_tasks(model: Any, method: str, X: Any, tasks: Any, **keywords: Any)
     """Call a method of a fitted multi-task model. Its wrappers would not pass the ids on."""
     if isinstance(model, FrozenEstimator):
         return ask_with_tasks(model.estimator, method, X, tasks, **keywords)
-    if isinstance(model, _ANY_SEARCH):
+    if _is_search(model):
         return ask_with_tasks(model.best_estimator_, method, X, tasks, **keywords)
     if isinstance(model, Pipeline):
         for _, step in model.steps[:-1]:
