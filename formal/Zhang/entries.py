@@ -177,7 +177,8 @@ def _radius(model: _Model) -> Setting:
     )
 
 
-# `only` leaves out the points at which a formula divides by 0, and so is infinite.
+# `only` leaves out the points at which a formula divides by 0, and so is infinite. For Remark 7
+# it states the assumption of one task.
 _MODELS = (
     Proved("mtlbounds.theorem_a", _stability(_COUPLED)),
     Proved("mtlbounds.theorem_a_unequal", _stability(_UNEQUAL, equal=False)),
@@ -224,7 +225,7 @@ def _linear_risk(
         conclusion=f"1 - delta <= chance_le (over_tasks rest D m {sizes}) {{quantity}}\n"
         f"    (fun S => let R_emp := empirical_risk_by_task m {sizes} l S in\n"
         "      {right_side})",
-        restriction=f"{_FINITE_LAWS}, and {_FINITE_DIMENSION}",
+        restriction=f"{_FINITE_LAWS}, and {_FINITE_DIMENSION}; only where the bound is finite",
         samples=tuple({**shared, **sample, "R_emp": 0.3} for sample in samples),
         example="linear_risk_example",
     )

@@ -1,5 +1,6 @@
 """Runs Coq, and refuses a proof that rests on anything but the listed axioms."""
 
+import hashlib
 import re
 import subprocess
 from pathlib import Path
@@ -25,11 +26,27 @@ def refuse_assumptions(sources: list[Path]) -> None:
                 raise ProofError(f"{path}:{number}: {word[0]} is not allowed")
 
 
+def remove_stale(folder: Path) -> None:
+    """Delete each compiled file whose source has changed or is gone.
+
+    `make` compares only dates, and a source that is moved back into place keeps an old one.
+    """
+    for compiled in folder.rglob("*.vo"):
+        source, index = compiled.with_suffix(".v"), compiled.with_suffix(".glob")
+        if source.exists() and index.exists():
+            # Coq starts the index with the digest of the source that it has compiled.
+            digest = hashlib.md5(source.read_bytes(), usedforsecurity=False).hexdigest()
+            if index.read_text().startswith(f"DIGEST {digest}"):
+                continue
+        compiled.unlink()
+
+
 def compile_proofs(parts: list[Part], jobs: int) -> None:
     """Compile whatever has changed of the definitions, the library and these parts."""
     folders = [ROOT, ROOT / "Base", *(part.folder for part in parts)]
     sources = [path for f in folders for path in sorted(f.glob("*.v")) if path.stem != "Checked"]
     refuse_assumptions(sources)
+    remove_stale(ROOT)
     _run("coq_makefile", *_FLAGS, *(str(p.relative_to(ROOT)) for p in sources), "-o", "Makefile")
     _run("make", f"--jobs={jobs}")
 

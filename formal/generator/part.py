@@ -59,10 +59,16 @@ class Part:
         """Samples.v: the hypotheses can be met, and the right sides agree with `evaluate`."""
         goals = dict.fromkeys(goal for statement in self.statements for goal in statement.goals)
         imports = f"From MTL Require Import {self.name}.Examples Base.Evaluate Definitions."
-        return "\n\n".join([f"(** {_NOTICE} *)\n{imports}", *goals]) + "\n"
+        named = {f"sample{count}": goal for count, goal in enumerate(goals, 1)}
+        blocks = [
+            f"(** {_NOTICE} *)\n{imports}",
+            *(f"Lemma {name} : {goal}" for name, goal in named.items()),
+            f"Definition samples := ({', '.join(named)}).",
+        ]
+        return "\n\n".join(blocks) + "\n"
 
     def checked_file(self) -> str:
-        """Checked.v: each statement has a proof, and these are the axioms that the proofs use."""
+        """Checked.v: each statement has a proof, and it and the samples use these axioms."""
         modules = sorted(p.stem for p in self.folder.glob("*.v") if p.stem not in _GENERATED)
         names = [statement.check.theorem for statement in self.statements]
         pairs = ",\n".join(
@@ -70,11 +76,11 @@ class Part:
         )
         lines = [
             f"(** {_NOTICE} *)",
-            *(f"From MTL Require {self.name}.{module}." for module in modules),
+            *(f"From MTL Require {self.name}.{module}." for module in (*modules, "Samples")),
             # The imports end with the module, so that the axioms are printed by their full names.
             "Module Proofs.",
             *(f"Import {self.name}.{module}." for module in modules),
-            f"Definition everything := (\n{pairs}).",
+            f"Definition everything := (\n{pairs},\n  MTL.{self.name}.Samples.samples).",
             "End Proofs.",
             "Print Assumptions Proofs.everything.",
         ]

@@ -101,7 +101,10 @@ def _theorem(
         parts.conclusion,
     ]
     name = claim.id.replace(".", "_") + suffix
-    check = bounds.MachineCheck(bounds.Status.PROVED, where, setting.restriction, name)
+    restriction = setting.restriction
+    if parts.assumed_finite:
+        restriction += "; only where the bound is finite"
+    check = bounds.MachineCheck(bounds.Status.PROVED, where, restriction, name)
     return Statement(claim, check, "\n  ".join(lines), goals)
 
 
@@ -214,7 +217,7 @@ def _satisfiable(setting: Setting, parts: _Parts, point: Point) -> str:
     arithmetic = _all([*parts.conditions, *parts.assumed_finite])
     objects = f"exists {setting.objects}, {_all(list(setting.hypotheses))}"
     goal = " ".join([_at(setting, point), *parts.abbreviations, f"({arithmetic}) /\\ {objects}"])
-    return f"Goal {goal}.\nProof. cbv zeta. split; [by_evaluation | {setting.example}]. Qed."
+    return f"{goal}.\nProof. cbv zeta. split; [by_evaluation | {setting.example}]. Qed."
 
 
 def _agreement(bound: bounds.Bound, setting: Setting, parts: _Parts, point: Point) -> str:
@@ -228,7 +231,7 @@ def _agreement(bound: bounds.Bound, setting: Setting, parts: _Parts, point: Poin
         close = f"Rabs ({parts.right_side} - ({target})) <= {_TOLERANCE} * ({size})"
         agreement = _all([*parts.assumed_finite, close])
     goal = " ".join([_at(setting, point), *parts.abbreviations, agreement])
-    return f"Goal {goal}.\nProof. by_evaluation. Qed."
+    return f"{goal}.\nProof. by_evaluation. Qed."
 
 
 def _at(setting: Setting, point: Point) -> str:
