@@ -7,10 +7,10 @@ RECORD: dict[tuple[str, str], list[tuple[str, str, str, str]]] = {
         ("proved", "", "vectors of finite dimension", "li2014_theorem6"),
     ],
     ("li2014.equation2_46", "2aded15813cd78e8"): [
-        ("proved", "trace > 0", "features of finite dimension", "li2014_equation2_46"),
+        ("proved", "trace > 0", "features of finite dimension; only where the bound is finite", "li2014_equation2_46"),
     ],
     ("li2014.equation2_48", "f120658f808bbddb"): [
-        ("proved", "N == 1 or r == 1", "features of finite dimension", "li2014_equation2_48"),
+        ("proved", "N == 1 or r == 1", "features of finite dimension; only where the bound is finite", "li2014_equation2_48"),
         ("refuted", "N=3, M=1, R=1, r=inf", "", "li2014_equation2_48_fails_on_eq2_48"),
     ],
     ("li2014.equation2_49", "bb04e6a55c044ce9"): [
@@ -40,17 +40,17 @@ RECORD: dict[tuple[str, str], list[tuple[str, str, str, str]]] = {
         ("proved", "", "tasks of one size, and features of finite dimension", "li2014_theorem14"),
     ],
     ("li2014.theorem10", "415147b81d1a7141"): [
-        ("proved", "T == 1 or T >= 3 or s_star <= rho/log(2/rho)", "tasks of one size, and features of finite dimension", "li2014_theorem10"),
+        ("proved", "T == 1 or T >= 3 or s_star <= rho/log(2/rho)", "tasks of one size, and features of finite dimension; only where the bound is finite", "li2014_theorem10"),
         ("refuted", "T=2, N=2, R=1, s=1", "", "li2014_theorem10_fails_on_thm10"),
     ],
     ("li2014.theorem13", "3b0ad447d424f597"): [
-        ("proved", "", "tasks of one size, and features of finite dimension", "li2014_theorem13"),
+        ("proved", "", "tasks of one size, and features of finite dimension; only where the bound is finite", "li2014_theorem13"),
     ],
     ("li2014.corollary1", "6069ee09ddf02db3"): [
-        ("proved", "r_star <= log(T) and 2*r_star <= s_star <= rho", "tasks of one size, and features of finite dimension", "li2014_corollary1_case1_range1"),
-        ("proved", "r_star <= log(T) and (M == 1 or r == inf)", "tasks of one size, and features of finite dimension", "li2014_corollary1_case1_range2"),
-        ("proved", "not (r_star <= log(T)) and r_star >= log(M*T) and M >= 2 and r_star <= tau", "tasks of one size, and features of finite dimension", "li2014_corollary1_case2_range1"),
-        ("proved", "not (r_star <= log(T)) and r_star >= log(M*T) and (M == 1 and (T == 1 or T >= 3 or s_star <= rho/log(2/rho)))", "tasks of one size, and features of finite dimension", "li2014_corollary1_case2_range2"),
+        ("proved", "r_star <= log(T) and 2*r_star <= s_star <= rho", "tasks of one size, and features of finite dimension; only where the bound is finite", "li2014_corollary1_case1_range1"),
+        ("proved", "r_star <= log(T) and (M == 1 or r == inf)", "tasks of one size, and features of finite dimension; only where the bound is finite", "li2014_corollary1_case1_range2"),
+        ("proved", "not (r_star <= log(T)) and r_star >= log(M*T) and M >= 2 and r_star <= tau", "tasks of one size, and features of finite dimension; only where the bound is finite", "li2014_corollary1_case2_range1"),
+        ("proved", "not (r_star <= log(T)) and r_star >= log(M*T) and (M == 1 and (T == 1 or T >= 3 or s_star <= rho/log(2/rho)))", "tasks of one size, and features of finite dimension; only where the bound is finite", "li2014_corollary1_case2_range2"),
         ("refuted", "T=3, N=2, M=2, R=1, s=inf, r=12", "", "li2014_corollary1_fails_on_cor1_branch1_T3"),
         ("refuted", "T=8, N=2, M=2, R=1, s=inf, r=2", "", "li2014_corollary1_fails_on_cor1_branch1_T8"),
         ("refuted", "T=2, N=2, M=2, R=1, s=inf, r=1", "", "li2014_corollary1_fails_on_cor1_branch2"),
@@ -82,7 +82,7 @@ RECORD: dict[tuple[str, str], list[tuple[str, str, str, str]]] = {
         ("refuted", "T=2, N=2, M=1, R=1, s=1, r=1", "", "li2014_corollary1_branch2_s1_fails_on_thm10"),
     ],
     ("mtlbounds.li_equation2_48", "60d3311dfb8e3b09"): [
-        ("proved", "", "features of finite dimension", "mtlbounds_li_equation2_48"),
+        ("proved", "", "features of finite dimension; only where the bound is finite", "mtlbounds_li_equation2_48"),
     ],
     ("mtlbounds.li_equation2_49", "687a03ab891ae0d2"): [
         ("proved", "M >= 2 and r_star >= log(M)", "features of finite dimension", "mtlbounds_li_equation2_49"),
@@ -98,6 +98,6 @@ RECORD: dict[tuple[str, str], list[tuple[str, str, str, str]]] = {
         ("proved", "", "tasks of one size, and features of finite dimension", "mtlbounds_li_corollary1"),
     ],
     ("mtlbounds.li_corollary1_tau", "b93031b4c0684329"): [
-        ("proved", "r_star >= log(M*T) and M >= 2", "tasks of one size, and features of finite dimension", "mtlbounds_li_corollary1_tau"),
+        ("proved", "r_star >= log(M*T) and M >= 2", "tasks of one size, and features of finite dimension; only where the bound is finite", "mtlbounds_li_corollary1_tau"),
     ],
 }

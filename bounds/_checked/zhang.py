@@ -74,10 +74,10 @@ RECORD: dict[tuple[str, str], list[tuple[str, str, str, str]]] = {
         ("proved", "alpha + beta > 0", "features of finite dimension", "mtlbounds_radius_squared_trace"),
     ],
     ("mtlbounds.theorem_b", "73174b28e7375e26"): [
-        ("proved", "", "distributions with finitely many atoms, and features of finite dimension", "mtlbounds_theorem_b"),
+        ("proved", "", "distributions with finitely many atoms, and features of finite dimension; only where the bound is finite", "mtlbounds_theorem_b"),
     ],
     ("mtlbounds.theorem_b_isotropic", "2f3e3abecb5c8761"): [
-        ("proved", "", "distributions with finitely many atoms, and features of finite dimension", "mtlbounds_theorem_b_isotropic"),
+        ("proved", "", "distributions with finitely many atoms, and features of finite dimension; only where the bound is finite", "mtlbounds_theorem_b_isotropic"),
     ],
     ("zhang2015.remark10", "cb30c60a25661826"): [
         ("refuted", "m=2, n0=20, kappa=1, sigma=1, alpha=2, beta=0", "", "zhang2015_remark10_fails_on_remark10_unique_n20"),

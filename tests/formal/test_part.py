@@ -71,3 +71,10 @@ def test_what_the_readme_calls_false_or_repaired_is_checked(id):
     assert "refuted" in {check.status for check in claim.machine_checked}
     if claim.corrected:
         assert {check.status for check in claim.corrected.machine_checked} == {"proved"}
+
+
+def test_a_statement_that_leaves_out_an_infinite_bound_says_so():
+    bound = bounds.get("li2014.theorem13")
+    assert bound.evaluate(T=3, N=2, M=2, R=1, s=1, r=2) == float("inf")
+    (check,) = bound.machine_checked
+    assert "only where the bound is finite" in check.restriction
