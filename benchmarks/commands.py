@@ -4,6 +4,7 @@
 
 A case and its baseline run in turn, with one BLAS thread, after one run of each that fills the
 caches. The times are medians. CPU time is the steadier of the two on a busy machine.
+The case "large-call" is "large-certify" as a call in this process, so that no start hides its work.
 """
 
 import argparse
@@ -17,6 +18,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+
+import studies
 
 # What a user would write in place of `curve`: the digits in five pairs, and 10,000 draws.
 NUMPY_CURVE = """
@@ -46,6 +49,14 @@ class Run:
     cold: bool = False
 
 
+@dataclass(frozen=True)
+class Call:
+    """A call of `certify` on the large tasks, with these families or else all."""
+
+    methods: tuple[str, ...] | None = None
+    cold = False
+
+
 def python(code: str) -> Run:
     return Run((sys.executable, "-c", code))
 
@@ -58,7 +69,7 @@ def command(*arguments: str, status: int = 0, cold: bool = False) -> Run:
 SCRIPT = python(NUMPY_CURVE)
 LARGE = ("certify", "large.csv", "--task", "task", "--label", "label", "--jobs", "1")
 MANY = ("many.csv", "--task", "task", "--label", "label")
-CASES = {
+CASES: dict[str, tuple[Run | Call, Run | Call]] = {
     "curve": (command("curve"), SCRIPT),
     "help": (command("--help"), SCRIPT),
     "formula": (command("formula", "mtlbounds.li_theorem10", "--latex"), SCRIPT),
@@ -70,6 +81,7 @@ CASES = {
     "certify": (command("certify"), SCRIPT),
     "first-certify": (command("certify", cold=True), command("certify")),
     "large-certify": (command(*LARGE), command(*LARGE, "--methods", "holdout")),
+    "large-call": (Call(), Call(("holdout",))),
     "refusal": (command("stability", *MANY, status=2), SCRIPT),
 }
 
@@ -89,8 +101,17 @@ def children_cpu() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def seconds(run: Run, folder: Path) -> tuple[float, float]:
+def call_seconds(call: Call, folder: Path) -> tuple[float, float]:
+    tasks = studies.load_tasks(folder / "large.csv", task="task", label="label")
+    cpu, wall = time.process_time(), time.perf_counter()
+    studies.certify(tasks, methods=call.methods, jobs=1)
+    return time.process_time() - cpu, time.perf_counter() - wall
+
+
+def seconds(run: Run | Call, folder: Path) -> tuple[float, float]:
     """The CPU time and the wall time of one run in `folder`."""
+    if isinstance(run, Call):
+        return call_seconds(run, folder)
     environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     if run.cold:
         environment["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(dir=folder)
