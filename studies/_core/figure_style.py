@@ -90,6 +90,7 @@ def name_rows(
         lines = max([lines, *((a + b) / 2 for a, b in itertools.pairwise([1, *counts, 1]))])
     if ax.get_xscale() == "linear":
         ax.locator_params(axis="x", nbins=4)  # the names leave the axes narrow
+        ax.xaxis.set_major_formatter("{x:g}")  # an offset, as 1e18, would run into the label
     rows = max(len(names), 1)
     ax.set_ylim(rows - 0.5, -0.5)
     return rows * (lines + 0.3) * _LINE_SPACING * small_points(ax) / 72

@@ -216,7 +216,9 @@ class Chart:
             return ""
         text = f": slope ${slope_text(trend)}$"
         if trend.rate_latex and len(trend.rate_latex) <= _LONGEST_RATE:
-            text += f", rate ${self._written(trend.rate_latex)}$"
+            # A stacked fraction is too small to read in a legend.
+            rate = re.sub(r"^\\frac\{1\}\{(\\sqrt\{\w\})\}$", r"1 / \1", trend.rate_latex)
+            text += f", rate ${self._written(rate)}$"
         return text
 
 

@@ -23,6 +23,7 @@ _MARKS = ("square*", "*", "diamond*", "pentagon*", "triangle*")
 _EXCEEDED_MARKS = {"lower_bound": "x", "erc": "+", "limit": "o"}
 _EXPONENT_TICKS = (1, 1.2, 1.5, 2, 3, 5, np.inf)
 _MOST_TICKS = 6
+_DECADE_TICKS_FROM = 1000
 _AXIS = (
     r"scale only axis, font=\footnotesize, mark size=1.3pt, unbounded coords=jump",
     "axis x line*=bottom, axis y line*=left, scaled ticks=false, log ticks with fixed point",
@@ -82,6 +83,15 @@ def _listed(items: Iterable[str]) -> str:
     return "{" + ", ".join(f"{{{item}}}" for item in items) + "}"
 
 
+def _round_ticks(least: float, most: float) -> list[str]:
+    """Ticks for a short logarithmic axis, which pgfplots would label with 0.316."""
+    if not 0 < most < _DECADE_TICKS_FROM * least:
+        return []
+    powers = range(math.floor(math.log10(least)), math.ceil(math.log10(most)) + 1)
+    ticks = (f"{step}e{power}" for power in powers for step in (1, 2, 5))
+    return [f"ytick={{{', '.join(ticks)}}}"]
+
+
 def _along(chart: Chart) -> tuple[list[str], list[str]]:
     """The options of the axis and its plots, for a curve along an exponent or a size."""
     over_size = bool(chart.result.trends)
@@ -121,7 +131,7 @@ def _along(chart: Chart) -> tuple[list[str], list[str]]:
         options.append(f"ymax={most:.9g}")
     logarithmic = chart.is_logarithmic()
     if logarithmic:
-        options.append("ymode=log")
+        options += ["ymode=log", *_round_ticks(least, most)]
     marks: list[tuple[float, float, str]] = []
     for line in chart.lines:
         y = np.where(logarithmic & (line.values <= 0), np.nan, line.values)

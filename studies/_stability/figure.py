@@ -1,5 +1,6 @@
 """The figures of `studies.stability` and `studies.stability_sweep`."""
 
+import textwrap
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _COLOURS = {"measured": "#222222", "upper": "#999999", "proved": "#0072B2", "printed": "#D55E00"}
 _LOG_SCALE_FROM = 30
+_NOTE_CHARACTERS = 24
 _TASKS_NAMED = 12
 _ERROR_SHOWN_FROM = 0.01
 _COEFFICIENT = r"stability coefficient $\tau$"
@@ -93,7 +95,7 @@ def _shares(result: "StabilityResult", shares: Axes) -> None:
         shares.text(
             0.5,
             0.5,
-            reason.replace(" ", "\n", 1),
+            textwrap.fill(reason, _NOTE_CHARACTERS),
             ha="center",
             size=small_points(shares),
             transform=shares.transAxes,

@@ -37,7 +37,8 @@ def texts_of(ax):
             low, high = sorted(axis.get_view_interval())
             ticks = [*axis.get_major_ticks(len(axis.get_majorticklocs())), *axis.get_minor_ticks()]
             inside = [tick for tick in ticks if low <= tick.get_loc() <= high]
-            texts += [axis.label, *(t.label1 for t in inside), *(t.label2 for t in inside)]
+            texts += [axis.label, axis.offsetText]
+            texts += [*(t.label1 for t in inside), *(t.label2 for t in inside)]
     for child in ax.child_axes:
         texts += texts_of(child)
     return [text for text in texts if text.get_visible() and text.get_text().strip()]
