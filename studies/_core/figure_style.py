@@ -127,7 +127,7 @@ def finish(
     for ax in axes:
         hidden.remove_from(ax)
     hidden.refuse_unknown()
-    figure = cast(Figure, axes[0].figure.figure)
+    figure = axes[0].figure.figure
     is_ours = isinstance(figure, ColumnFigure)
     entries = [ax.get_legend_handles_labels() for ax in axes]
     if one_legend:
@@ -175,7 +175,8 @@ def finish(
 def _room(ax: Axes) -> tuple[float, float]:
     """The width and the height in inches that the axes may take, with all their text."""
     figure = cast(Figure, ax.figure)
-    width, height = figure.bbox.size / figure.dpi
+    width = figure.bbox.width / figure.dpi
+    height = figure.bbox.height / figure.dpi
     if (cell := ax.get_subplotspec()) is not None:
         box = cell.get_position(figure)
         whole = cell.get_topmost_subplotspec().get_gridspec()[:, :].get_position(figure)

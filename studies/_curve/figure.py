@@ -82,7 +82,9 @@ def _single(chart: Chart, ax: Axes) -> float:
     return name_rows(ax, [escape(name) for name, _, _ in rows])
 
 
-def _band(ax: Axes, x: Array, ends: Sequence[Array], reach: Sequence[float], **style: Any) -> None:
+def _band(
+    ax: Axes, x: Array, ends: Sequence[Array], reach: tuple[float, float], **style: Any
+) -> None:
     """Fill between two ends. The vertical limits follow them only within `reach`."""
     known = ~np.isnan(ends[0])
     places = np.array(positions(x))[known]

@@ -114,7 +114,7 @@ def _along(chart: Chart) -> tuple[list[str], list[str]]:
     plots = [] if over_size else [f"% The exponent {over} stands at 1 - 1/{over}."]
     x = placed(chart.x)
     least, most = chart.reach()
-    drawn = []
+    drawn: list[Array] = []
     if "erc" not in chart.hidden:
         drawn += chart.spread
         plots.append(_plot("thick, mark=none", x, chart.column("erc"), chart.estimate_label))
