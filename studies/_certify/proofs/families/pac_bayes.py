@@ -39,7 +39,7 @@ _KL_ROUNDING = 1e-9  # relative, for a sum over all eigenvalues
 _LARGEST_SCORE = 1e99  # stands for infinity, and stays finite when multiplied by mu
 _MOST_EIGENVECTORS = 1500**2  # entries, for a task of sparse rows: about a second and 100 MB
 _MOST_DECOMPOSED = 1000  # rows of a Gram matrix whose eigenvectors are all found, in cubic time
-_RANK = 400  # axes for a larger one, in quadratic time
+_RANK = 200  # axes for a larger one, in quadratic time
 
 
 def certify(evidence: Evidence, budget: Budget) -> list[Certificate]:
