@@ -42,6 +42,7 @@ RECORD: dict[tuple[str, str], list[tuple[str, str, str, str]]] = {
     ("li2014.theorem10", "415147b81d1a7141"): [
         ("proved", "T == 1 or T >= 3 or s_star <= rho/log(2/rho)", "tasks of one size, and features of finite dimension; only where the bound is finite", "li2014_theorem10"),
         ("refuted", "T=2, N=2, R=1, s=1", "", "li2014_theorem10_fails_on_thm10"),
+        ("refuted", "every point with T == 2 and s <= 1.036, for some N", "", "li2014_theorem10_fails_throughout"),
     ],
     ("li2014.theorem13", "3b0ad447d424f597"): [
         ("proved", "", "tasks of one size, and features of finite dimension; only where the bound is finite", "li2014_theorem13"),

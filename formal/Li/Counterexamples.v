@@ -73,6 +73,26 @@ Theorem li2014_corollary1_branch2_s1_fails_on_thm10_holds :
   li2014_corollary1_branch2_s1_fails_on_thm10.
 Proof. with_features 2%nat mixed (fun _ : nat => mixed). by_lower_bound erc_mixed_kernels. Qed.
 
+(** The ERC does not fall with s, and up to s = 1.036 the formula grows by less than the gap. *)
+Theorem li2014_theorem10_fails_throughout_holds : li2014_theorem10_fails_throughout.
+Proof.
+  intros T Rad s _ HR Hs [HT Hsmall]. rewrite <- INR_2 in HT. apply INR_eq in HT as ->.
+  exists 2%nat. split; [simpl; lra |]. cbv zeta. pose proof ln_2.
+  rewrite tau_is_min, INR_2 by (rewrite ?INR_2; auto; lra).
+  exists 2%nat, mixed. split; [discriminate | split; [check_entries mixed |]].
+  apply above_formula with (sqrt Rad * ((2 + sqrt 2) / 4)).
+  - eapply Rle_trans; [| apply (li2014_theorem8_holds 2%nat 2%nat Rad (Fin 1)); auto; simpl; lra].
+    eapply Rle_trans; [apply Rmult_le_compat_l, erc_mixed; auto |].
+    rewrite !li2014_lemma2_holds, sqrt_1 by (simpl; lra). unfold Rdiv. lra.
+  - pose proof (dual_antitone _ _ Hs Hsmall) as Hp. rewrite dual_Fin in Hp by lra.
+    rewrite ext_min_right by (eapply ext_le_trans; [| apply Hp]; simpl; lra).
+    apply ext_inv_le in Hp; [| lra]. pose proof (ext_inv_pos _ (dual_valid s Hs)).
+    set (a := ext_inv (dual s)) in *. assert (Ha : 0 <= a <= 0.03475) by lra. clearbody a.
+    cbn [finite]. rewrite (Rmult_comm _ Rad), Rmult_assoc, sqrt_mult_alt, power_positive by lra.
+    rewrite (Rmult_comm (2 / _)), Rmult_assoc. apply Rmult_lt_compat_l; [now apply sqrt_lt_R0 |].
+    apply Rminus_lt. interval.
+Qed.
+
 (** * One task with identity matrices *)
 
 Definition basis (t i j : nat) : R := if Nat.eqb j i then 1 else 0.

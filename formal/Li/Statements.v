@@ -207,6 +207,21 @@ Definition li2014_theorem10_fails_on_thm10 : Prop :=
   ~ (erc T N (F_s s Rad T d x)
     <= 2 / (INR T * sqrt (INR N)) * sqrt (finite tau * Rad * power (INR T) (2 * ext_inv (dual s)))).
 
+Definition li2014_theorem10_fails_throughout : Prop :=
+  forall (T : nat) (Rad : R) (s : exponent),
+  1 <= INR T ->
+  0 < Rad ->
+  ext_le (Fin 1) s ->
+  INR T = 2 /\ ext_le s (Fin (259/250)) ->
+  exists N : nat, 1 <= INR N /\
+  let rho := 2 * ln (INR T) in
+  let tau := dual (ext_max s (dual (Fin rho))) in
+  exists (d : nat) (x : features),
+  (tau <> Inf) /\
+  (unit_diagonal T N d x) /\
+  ~ (erc T N (F_s s Rad T d x)
+    <= 2 / (INR T * sqrt (INR N)) * sqrt (finite tau * Rad * power (INR T) (2 * ext_inv (dual s)))).
+
 (** * li2014.theorem13 *)
 
 Definition li2014_theorem13 : Prop :=

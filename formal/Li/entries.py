@@ -5,7 +5,7 @@ import json
 
 from bounds.internal import paper_of
 
-from ..generator.entries import Point, Proved, Refuted, Setting, Written
+from ..generator.entries import Point, Proved, Refuted, RefutedThroughout, Setting, Written
 
 _DIMENSION = "features of finite dimension"
 _RESTRICTION = f"tasks of one size, and {_DIMENSION}"
@@ -160,6 +160,7 @@ ENTRIES = (
     Proved("li2014.theorem14", _ANY_KERNELS, Written(_THEOREM14, "bc2b184b")),
     Proved("li2014.theorem10", _ONE_KERNEL),
     _refuted("li2014.theorem10", "thm10", _ONE_KERNEL),
+    RefutedThroughout("li2014.theorem10", _ONE_KERNEL, chosen="N"),
     Proved("li2014.theorem13", _KERNELS),
     Proved("li2014.corollary1", _KERNELS),
     _refuted("li2014.corollary1", "cor1_branch1_T3", _KERNELS),
