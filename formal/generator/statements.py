@@ -116,12 +116,14 @@ def _refutation(claim: bounds.Claim, entry: Refuted) -> Statement:
     if entry.written:
         parts = _written(claim, setting, entry.written)
         goals: tuple[str, ...] = ()
+        status = claim.status
     else:
+        assert isinstance(claim, bounds.Bound)
         index = next(i for i, c in enumerate(claim.cases) if _holds(c, [c.condition], entry.point))
         conditions = [condition for condition in _case_conditions(claim, index) if condition]
         parts = _formula(claim, setting, claim.cases[index], conditions)
         goals = (_agreement(claim, setting, parts, entry.point),)
-    status = claim.status if entry.written else claim.status_at(**_numbers(entry.point))
+        status = claim.status_at(**_numbers(entry.point))
     if status != "refuted":
         raise EntryError(f"the catalogue calls {claim.id} {status} at {entry.example}")
 

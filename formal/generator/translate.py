@@ -50,7 +50,7 @@ def _apply(function: str, *arguments: Term, is_exponent: bool = False) -> Term:
     return Term(text, _APPLICATION, is_exponent)
 
 
-def _operate(left: Term, operator: type, right: Term) -> Term:
+def _operate(left: Term, operator: type[ast.operator], right: Term) -> Term:
     sign, level = _OPERATORS[operator]
     return Term(f"{left.at(level)} {sign} {right.at(level + 1)}", level)
 

@@ -18,8 +18,8 @@ from rich.console import Console
 import studies
 from studies._cli.main import main
 from studies._core import progress as _progress
-from studies._core.console import ResultConsole
 from studies._core.parallel import Workers
+from studies._core.screen import Screen
 from studies._core.tables import terminal_table
 
 COMMANDS = main.list_commands(None)
@@ -101,9 +101,10 @@ def test_advice_names_only_options_that_the_command_has(monkeypatch, name, rows)
 
 
 def test_a_failure_to_print_loses_no_file(monkeypatch, tmp_path):
-    monkeypatch.setattr(ResultConsole, "print", raiser(BrokenPipeError()))
+    monkeypatch.setattr(Screen, "text", raiser(BrokenPipeError()))
     assert run(*CURVE, "--out", tmp_path).exit_code == 3
-    assert {path.suffix for path in tmp_path.glob("curve.*")} == {".json", ".csv", ".png", ".pdf"}
+    suffixes = {path.suffix for path in tmp_path.glob("curve.*")}
+    assert suffixes == {".json", ".csv", ".png", ".pdf", ".tex"}
 
 
 def test_a_failure_to_write_still_prints(monkeypatch, tmp_path):
@@ -135,9 +136,13 @@ def test_any_task_name_is_printed_and_kept(tmp_path, name, charset, shown):
     x = np.random.default_rng(0).normal(size=8)
     frame = pd.DataFrame({"task": [name] * 4 + ["b"] * 4, "x": x, "label": [1, -1] * 4})
     frame.to_csv(tmp_path / "d.csv", index=False)
-    outcome = run("stability", tmp_path / "d.csv", "--jobs", 1, "--out", tmp_path, charset=charset)
-    assert outcome.exit_code == 0
-    assert shown in outcome.stdout and "\x1b" not in outcome.output
+    for words in (
+        ("stability", "--jobs", 1, "--verbose", "--out", tmp_path),
+        ("certify", "--predictions", "x", "--risk", "auc", "--per-task"),
+    ):
+        outcome = run(*words, tmp_path / "d.csv", charset=charset)
+        assert outcome.exit_code == 0
+        assert shown in outcome.stdout and "\x1b" not in outcome.output
     stored = studies.load_result(tmp_path / "stability.json")
     assert json.dumps(name) in stored.to_json() and "\x1b" not in str(stored)
 
