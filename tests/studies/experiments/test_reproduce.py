@@ -51,7 +51,7 @@ def test_a_table_stands_beside_the_published_one(small_data, tmp_path):
 
 
 def test_figure_6_2_has_both_models_at_three_fractions(small_data, tmp_path):
-    result, text = run("figure6.2 --runs 1 --C 10 --s 1,2 --r 2", small_data, tmp_path)
+    result, text = run("figure6.2 --runs 1 --C 10 --s 1,2 --r 2 --verbose", small_data, tmp_path)
     assert {(point["method"], point["train"], point["s"]) for point in result["by_s"]} == {
         (method, train, s)
         for method in ("single-kernel", "group-norm")
