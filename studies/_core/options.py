@@ -186,7 +186,8 @@ def print_result(result: "Result", *, as_json: bool) -> None:
     if not meta.get("verbose"):
         screen = result._first_screen()
         lines = min(RESULT_LINES, LINES - meta.get("lines told", 0))
-        click.echo(screen.text(lines=lines, columns=_prose_columns(), encoding=sys.stdout.encoding))
+        encoding = sys.stdout.encoding or "utf-8"  # a StringIO has none
+        click.echo(screen.text(lines=lines, columns=_prose_columns(), encoding=encoding))
         return
     from .console import ResultConsole
 

@@ -1,7 +1,9 @@
 """The contract of the first screen: every study fits 24 lines of 100 columns, and stays honest."""
 
+import io
 import subprocess
 import sys
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +13,7 @@ import pytest
 
 import bounds
 import studies
+from studies._cli.main import main
 from studies._core.screen import Screen, width_of
 
 STORED = sorted((Path(__file__).parents[2] / "release" / "stored").glob("*.json"))
@@ -134,3 +137,10 @@ def test_help_is_grouped_and_imports_no_numpy(run):
         "assert 'numpy' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
+
+
+@pytest.mark.parametrize("options", ["", "--verbose", "--json"])
+def test_a_command_prints_into_a_stream_without_an_encoding(options):
+    with redirect_stdout(io.StringIO()) as stream:
+        main(f"curve --rows 5 --s 2 {QUICK} {options}".split(), standalone_mode=False)
+    assert "gaussian:" in stream.getvalue()
