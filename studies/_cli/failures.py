@@ -1,7 +1,9 @@
 """Whatever stops a command, as one line and an exit status that is never that of a false claim."""
 
 import os
+import shutil
 import sys
+import textwrap
 import traceback
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
@@ -9,7 +11,7 @@ from contextlib import contextmanager, suppress
 
 import click
 
-from .._core.terminal import say, visible
+from .._core.terminal import COLUMNS, say, visible
 
 BAD_INPUT, RUN_FAILED, INTERRUPTED = 2, 3, 130
 
@@ -44,6 +46,17 @@ def _smaller(command: click.Command | None) -> str:
     return advice and f"; try {advice}"
 
 
+def _fitted(message: str) -> str:
+    """A terminal would cut an option or a path in two. A log keeps the message on one line."""
+    if not (sys.stderr and sys.stderr.isatty()):
+        return message
+    columns = min(COLUMNS, shutil.get_terminal_size().columns)
+    return "\n".join(
+        textwrap.fill(line, columns, break_long_words=False, break_on_hyphens=False)
+        for line in visible(message).splitlines()
+    )
+
+
 def _drop_unwritable_output() -> None:
     """Python would try to flush it again at exit, and then replace the status by 120."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
@@ -70,7 +83,7 @@ def reported(ctx: click.Context) -> Iterator[None]:
         status, line = RUN_FAILED, ""
     except Exception as error:
         status, cause = _explain(error, ctx.meta.get("command"))
-        line = f"Error: {cause}"
+        line = _fitted(f"Error: {cause}")
         if os.environ.get("MTLBOUNDS_TRACEBACK"):
             line = traceback.format_exc() + line
     else:

@@ -178,3 +178,18 @@ def test_more_folds_than_an_integer_holds_leave_one_row_out():
     tasks = studies.load_tasks(pairs="3/8", per_class=6)
     huge, each = (studies.compare(tasks, folds=folds, **options) for folds in (10**30, 12))
     assert huge.rows == each.rows
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_only_a_terminal_gets_an_error_wrapped_and_no_option_is_cut(
+    monkeypatch, capsys, is_terminal
+):
+    advice = "say so with --independent-rows " * 9
+    monkeypatch.setattr(command("formula"), "callback", raiser(ValueError(advice)))
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    monkeypatch.setenv("COLUMNS", "60")
+    with pytest.raises(SystemExit):
+        main(["formula"])
+    text = capsys.readouterr().err
+    assert text.split() == ["Error:", *advice.split()]
+    assert (max(map(len, text.splitlines())) <= 60) == is_terminal
