@@ -41,6 +41,7 @@ _FORMULAS = _DEVIATIONS | {
     "pick-to-learn": picks.FORMULA,
     "progressive": PROGRESSIVE,
 }
+_OTHER_SUFFIXES = (".html", ".pdf", ".png", ".tex", ".csv")
 _PERCENT_ROUNDING = 5e-3  # relative; a split names its percentage to three digits
 
 
@@ -64,6 +65,7 @@ def audit_report(report: str | os.PathLike[str] | CertifyResult) -> AuditReportR
     name = None
     if not isinstance(report, CertifyResult):
         name = Path(report).name
+        _refuse_other_parts(Path(report))
         stored = read_result(report)
         if not isinstance(stored, CertifyResult):
             raise InputError(
@@ -89,6 +91,13 @@ def audit_report(report: str | os.PathLike[str] | CertifyResult) -> AuditReportR
         bounds=tuple(bounds),
         contradictions=contradictions,
     )
+
+
+def _refuse_other_parts(path: Path) -> None:
+    """Name the JSON file to someone who gave the report's folder, or its page or table."""
+    stored = path / "certify.json" if path.is_dir() else path.with_suffix(".json")
+    if stored.is_file() and (path.is_dir() or path.suffix in _OTHER_SUFFIXES):
+        raise InputError(f"only a report's JSON file holds its evidence; give {stored}")
 
 
 def _scale(report: CertifyResult) -> float:

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, ClassVar
 
+from .._certify.report.summary import downward, upward
 from .._core.result import Result
 from .._core.screen import Screen, shortened
 
@@ -52,6 +53,12 @@ class AuditedBound:
         if self.faults:
             return "FAILS"
         return "no evidence" if self.recomputed is None else "holds"
+
+    def _row(self) -> tuple[str, float, float | None, str]:
+        """Rounded against the claim, as the report is. Only a gain is bounded from below."""
+        rounded = downward if self.claim == "gain" else upward
+        recomputed = None if self.recomputed is None else rounded(self.recomputed)
+        return self.name, rounded(self.stated), recomputed, self.verdict
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,7 +137,7 @@ class AuditReportResult(Result):
         return Screen(
             answer=answer,
             header=("claim", "stated", "recomputed", "verdict"),
-            rows=[(one.name, one.stated, one.recomputed, one.verdict) for one in ordered],
+            rows=[one._row() for one in ordered],
             notes=notes,
             extras=[f"FAILS: {fault}." for fault in faults[1:]],
         )
@@ -140,6 +147,6 @@ class AuditReportResult(Result):
 
         from .._core.tables import terminal_table
 
-        rows = [(one.name, one.stated, one.recomputed, one.verdict) for one in self.bounds]
+        rows = [one._row() for one in self.bounds]
         frame = pd.DataFrame(rows, columns=["claim", "stated", "recomputed", "verdict"])
         return terminal_table(frame, notes=self._notes())

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .._core.hidden_lines import Hide
 
 _ANSWER_LENGTH = 300
+_MISUSE = "A misuse gives a true statement a constant that it does not allow."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +82,7 @@ class AuditResult(Result):
                 "by n0. An excess under refit alone is no error of the paper."
             )
         if any(example.kind == "misuse" for example in examples):
-            notes.append("A misuse gives a true statement a constant that it does not allow.")
+            notes.append(_MISUSE)
         return tuple(notes)
 
     def _first_screen(self) -> Screen:
@@ -109,7 +110,9 @@ class AuditResult(Result):
             for claim, one in [*failed, *firsts]
         ]
         header = ("claim", "status", "first example", "true", "printed", "reproduced")
-        return Screen(answer=answer, header=header, rows=rows, notes=self._notes()[1:])
+        has_misuse = any(one.kind == "misuse" for _, one in [*failed, *firsts])
+        notes = [note for note in self._notes()[1:] if has_misuse or note != _MISUSE]
+        return Screen(answer=answer, header=header, rows=rows, notes=notes)
 
     def _details(self) -> "RenderableType":
         import pandas as pd

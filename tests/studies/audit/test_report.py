@@ -200,3 +200,24 @@ def test_a_report_names_its_file_and_the_rows_that_it_scored(run, tmp_path):
     options = ["--predictions", "x", "--risk", "auc", "--skip-unlabelled", "--json"]
     document = json.loads(run("certify", str(path), *options).stdout)
     assert (document["scored_rows"], document["files"]) == ("1-2,4,6-600", [file])
+
+
+@pytest.mark.parametrize("given", ["", "certify.html"])
+def test_another_part_of_a_report_leads_to_its_json_file(tmp_path, given):
+    report = studies.certify_predictions(Y, GUESS)
+    (tmp_path / "certify.html").write_text(report.to_html(), encoding="utf-8")
+    (tmp_path / "certify.json").write_text(report.to_json(), encoding="utf-8")
+    with pytest.raises(ValueError, match="JSON file") as refusal:
+        studies.audit_report(tmp_path / given)
+    assert studies.audit_report(str(refusal.value).partition("; give ")[2]).holds
+
+
+def test_the_table_rounds_against_each_claim():
+    audited = studies.audit_report(REPORTS["binomial"]())
+    lines = audited.to_text(verbose=True).splitlines()
+    assert "gain" in {bound.claim for bound in audited.bounds}
+    for bound in audited.bounds:
+        line = next(line for line in lines if line.strip().startswith(f"{bound.name}  "))
+        shown = float(line.split()[-3])
+        assert shown == pytest.approx(bound.stated, rel=1e-3)
+        assert shown <= bound.stated if bound.claim == "gain" else shown >= bound.stated
