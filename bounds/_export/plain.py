@@ -1,10 +1,12 @@
 """A claim in plain text, for a terminal."""
 
+import dataclasses
 import re
+from itertools import groupby
 
 from .._checked import machine_checks
 from .._claims.inequality import QUANTITIES, Inequality
-from .._claims.statement import Statement
+from .._claims.statement import Statement, Status
 from .escape import Plain
 
 _REWRITES = (
@@ -63,8 +65,19 @@ def describe(claim: Statement) -> tuple[tuple[str, str], ...]:
     rows += [
         ("assumes", "\n".join(map(_without_latex, claim.assumptions))),
         ("note", _without_latex(claim.note)),
-        ("machine-checked", "\n".join(map(str, machine_checks(claim)))),
+        ("machine-checked", _checks(claim)),
         ("correction", claim.correction or ""),
         ("counterexamples", ", ".join(claim.counterexamples)),
     ]
     return tuple(row for row in rows if row[1])
+
+
+def _checks(claim: Statement) -> str:
+    """What Coq has checked. Ranges that share a verdict and a restriction share a line."""
+    lines = []
+    for _, alike in groupby(machine_checks(claim), lambda check: (check.status, check.restriction)):
+        checks = list(alike)
+        joint = ", and for " if checks[0].status == Status.PROVED else ", and at "
+        where = joint.join(check.where or "the whole range" for check in checks)
+        lines.append(str(dataclasses.replace(checks[0], where=where) if checks[1:] else checks[0]))
+    return "\n".join(lines)
