@@ -46,4 +46,4 @@ def sentences(verdicts: Sequence[RisingInS]) -> Iterator[str]:
         if item.status == "refuted":
             yield f"{item.claim} does not rise in s. {item.reason}"
     if undecided := [item.claim for item in verdicts if item.status == "undecided"]:
-        yield f"Not proved to rise in s: {', '.join(undecided)}."
+        yield f"A bound need not rise in s. These are not proved to: {', '.join(undecided)}."

@@ -41,7 +41,7 @@ def _correction_is_no_looser(id: str | None, options: dict[str, Any], value: flo
 
 @click.command("formula", cls=StudyCommand, groups=_GROUPS)
 @click.argument("id", required=False)
-@click.argument("more", nargs=-1, metavar="[ID]...")
+@click.argument("more", nargs=-1, metavar="[MORE IDS]...")
 @click.option("--at", type=Settings(), help="Evaluate at these values, as T=8,N=200,R=1,s=2.")
 @click.option("--solve-for", metavar="NAME", help="Find the value of NAME that meets --target.")
 @click.option("--target", type=float, help="The value that the bound must meet, for --solve-for.")

@@ -50,7 +50,7 @@ def _listing(result: "FormulaResult") -> Screen:
     else:
         answer = (
             f"These are the main statements, of {total} in all. `mtlbounds formula ID` shows one, "
-            "and --search WORDS finds the others."
+            "and --search WORDS finds the others. 'refuted' means false somewhere in its range."
         )
     repairs = {
         entry.correction: f"Repair of {entry.id}"

@@ -98,7 +98,7 @@ def command(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Measure a model's stability, and a linear model's against the theorems.
+    """Measure a model's stability; for a linear model, test the theorems on it.
 
     Without DATA it runs on the built-in digits. The exit status is 1 if a bound is violated.
     """

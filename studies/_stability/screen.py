@@ -76,7 +76,8 @@ def _risk_note(single: SingleTaskComparison, delta: float) -> str:
         "assumptions."
     )
     if any(row.beaten_by_zero for row in single.rows):
-        note += f" Uninformative: always predicting 0 has the loss {cell(single.zero_loss)}."
+        zero_loss = cell(single.zero_loss)
+        note += f" Uninformative: always predicting 0 loses {zero_loss}, summed over the tasks."
     return note
 
 

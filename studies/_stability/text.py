@@ -37,7 +37,7 @@ def model_name(result: StabilityOutcome) -> str:
         if isinstance(value, int | float) and key != options.get("over")
     )
     penalty = f"{options['model']} ({numbers})" if numbers else options["model"]
-    return f"{penalty}, {options['loss']} loss, {result.convention}"
+    return f"{penalty}, {options['loss']} loss, convention {result.convention}"
 
 
 def source(check: Check) -> str:

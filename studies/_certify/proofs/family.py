@@ -14,13 +14,13 @@ HOLDOUT = "holdout"
 _WHY_UNCOVERED = {
     Feature.REGRESSION: "it bounds the error of a classifier, and this is a regression",
     Feature.AUC: "it bounds a loss on single rows, and the AUC is one on pairs",
-    Feature.GROUPS: "its proof takes the rows as independent, and these come in groups",
+    Feature.GROUPS: "the proof takes the rows as independent, and these come in groups",
     Feature.MANY_CLASSES: "it is proved for two classes to a task",
     Feature.CLASS_WEIGHTS: (
         "it is worked out for rows of equal weight, and the model has class weights"
     ),
-    Feature.BY_CLASS: "its proof takes the rows of a task as identically distributed",
-    Feature.SHARED_ROWS: "its proof needs independent tasks, and these train on the same rows",
+    Feature.BY_CLASS: "the proof takes the rows of a task as identically distributed",
+    Feature.SHARED_ROWS: "the proof needs independent tasks, and these train on the same rows",
     Feature.OMITTED_TASKS: "it speaks of all tasks, and some are not certified",
     Feature.LEARNED_MEDIANS: (
         "the training rows gave the medians that fill gaps; --scale sets rows aside for them"
@@ -50,7 +50,7 @@ def every() -> list[Family]:
 def why_not(family: Family, evidence: Evidence) -> str | None:
     """Why `family` does not apply, or None if it does. This reads no label and no prediction."""
     if (feature := first_uncovered(evidence.features, family)) is not None:
-        return _WHY_UNCOVERED.get(feature, f"its proof does not cover {feature}")
+        return _WHY_UNCOVERED.get(feature, f"the proof does not cover {feature}")
     for need in family.needs:
         if isinstance(part := getattr(evidence, need), Missing):
             return part.reason

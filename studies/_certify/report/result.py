@@ -244,7 +244,8 @@ class CertifyResult(Result):
         notes = "\\par\\noindent\n".join(map(latex_text, [*key(self), *in_brief(self)]))
         table = latex_table(rounded_frame(self))
         start = r"{\small\raggedright\setlength{\tabcolsep}{4pt}\noindent"
-        return "\n".join([start, table, r"\smallskip\noindent", notes + r"\par}", ""])
+        needs = r"% Needs \usepackage{booktabs}."
+        return "\n".join([needs, start, table, r"\smallskip\noindent", notes + r"\par}", ""])
 
     def to_html(self) -> str:
         """The whole report as one page that needs no other file."""
