@@ -94,6 +94,9 @@ def tell(message: str) -> None:
 
 
 def _prose_columns() -> int:
+    """A narrow terminal gets shorter lines. A pipe or a file gets the same text everywhere."""
+    if not sys.stdout.isatty():
+        return COLUMNS
     return min(COLUMNS, shutil.get_terminal_size((COLUMNS, LINES)).columns)
 
 
