@@ -58,7 +58,7 @@ class Example:
             return (f"{sides}{width}, on {self.family}.",)
         tasks = self.features or self.grams or ()
         return (
-            f"{sides}, on these {'rows' if self.features else 'Grams'}:",
+            f"{sides}, on these {'rows' if self.features else 'Grams, one for each kernel'}:",
             *(f"  task {t}: {written(task)}" for t, task in enumerate(tasks)),
         )
 

@@ -28,7 +28,7 @@ _MOST_CITED = (
 )
 _FILTERS = ("status", "search", "machine_checked")
 _PART_LENGTH = 900
-_ONLY_IF_ROOM = ("symbols", "note", "counterexamples")
+_ONLY_IF_ROOM = ("machine-checked", "symbols", "note", "counterexamples")
 
 
 def first_screen(result: "FormulaResult") -> Screen:

@@ -34,7 +34,14 @@ def first_screen(result: "StabilityResult") -> Screen:
         on_the_coefficient = sum(row[0] == "coefficient" for row in rows)
         rows[on_the_coefficient:on_the_coefficient] = _risk_rows(result.single_task)
         notes.append(_risk_note(result.single_task, result.options["delta"]))
+    rows = list(map(_with_author, rows))
     return Screen(answer=_answer(result), header=text.CHECK_COLUMNS, rows=rows, notes=notes)
+
+
+def _with_author(row: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Every printed statement on stability is Zhang's."""
+    quantity, kind, source, *rest = row
+    return (quantity, kind, f"Zhang's {source}" if kind == "printed" else source, *rest)
 
 
 def _answer(result: "StabilityResult") -> str:
