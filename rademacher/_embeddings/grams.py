@@ -38,7 +38,12 @@ class GramEmbedding(Embedding):
 
     def gram(self, task: int, rows: NDArray[np.intp], theta: Array, constant: bool) -> Array:
         """The matrix sum_m theta_m K_m + constant on some rows."""
-        return np.tensordot(theta, self.grams[task], 1)[np.ix_(rows, rows)] + constant
+        stack = self.grams[task]
+        if not np.array_equal(rows, np.arange(stack.shape[1])):
+            stack = stack.take(rows, axis=1).take(rows, axis=2)
+        gram = np.tensordot(theta, stack, 1)
+        gram += constant
+        return gram
 
     def spectrum(
         self, task: int, rows: NDArray[np.intp], theta: Array, constant: bool = False
