@@ -8,10 +8,12 @@ import click
 
 from .._complexity.kernel_options import (
     class_option,
+    draws_option,
     embedding_option,
     grams_option,
     kernel_arguments,
     kernel_or_dot_option,
+    radius_option,
 )
 from .._core import options as shared
 from .._core.help import StudyCommand
@@ -38,16 +40,8 @@ from .._data.options import Source, data_options
     show_default=True,
     help="Exponent r of the norm on the weights of several kernels.",
 )
-@click.option(
-    "--R", "R", type=float, default=1, show_default=True, help="Squared radius R of the class."
-)
-@click.option(
-    "--draws",
-    type=int,
-    default=10_000,
-    show_default=True,
-    help="Number of random sign vectors behind the estimate.",
-)
+@radius_option
+@draws_option
 @shared.seed_option
 @shared.jobs_option
 @shared.scheduler_option

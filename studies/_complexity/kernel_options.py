@@ -61,3 +61,15 @@ def kernel_arguments(
     read = f"{counted(len(names), 'task')}, {counted(rows, 'row')}"
     tell(f"Read Gram matrices of {read} ({grams.name})")
     return {"grams": dict(zip(names, matrices, strict=True))}
+
+
+radius_option = click.option(
+    "--R", "R", type=float, default=1, show_default=True, help="Squared radius R of the class."
+)
+draws_option = click.option(
+    "--draws",
+    type=int,
+    default=10_000,
+    show_default=True,
+    help="Number of random sign vectors behind the estimate.",
+)

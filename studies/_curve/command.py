@@ -7,10 +7,12 @@ import click
 
 from .._complexity.kernel_options import (
     class_option,
+    draws_option,
     embedding_option,
     grams_option,
     kernel_arguments,
     kernel_or_dot_option,
+    radius_option,
 )
 from .._core.definitions import definitions_option
 from .._core.help import StudyCommand
@@ -62,16 +64,8 @@ _GROUPS = {
     type=Numbers(),
     help="The values that --over runs through.  [default: chosen for you]",
 )
-@click.option(
-    "--R", "R", type=float, default=1, show_default=True, help="Squared radius R of the class."
-)
-@click.option(
-    "--draws",
-    type=int,
-    default=10_000,
-    show_default=True,
-    help="Number of random sign vectors behind the estimate.",
-)
+@radius_option
+@draws_option
 @click.option(
     "--sampler",
     type=click.Choice(["walsh", "iid"]),

@@ -15,6 +15,15 @@ DEALT = "the tasks share rows, and each source row went to one task at most, at 
 Index = NDArray[np.intp]
 
 
+def distinct_rows(tasks: Tasks) -> list[Index]:
+    """The positions of each task's rows, with each source row once in a task."""
+    members = list(tasks._members.values())
+    if not tasks.shares_rows:
+        return members
+    firsts = (np.unique(tasks.rows[index], return_index=True)[1] for index in members)
+    return [index[np.sort(first)] for index, first in zip(members, firsts, strict=True)]
+
+
 def unshare(tasks: Tasks, rng: np.random.Generator) -> list[Index]:
     """Each task's rows, thinned so that no source row is used twice and no group lies in two.
 
@@ -22,11 +31,9 @@ def unshare(tasks: Tasks, rng: np.random.Generator) -> list[Index]:
     rows). Dealing every shared row to some task instead would thin one class more than the other,
     and so change the distribution that the certificate speaks of. Groups are dealt whole.
     """
-    members = list(tasks._members.values())
+    distinct = distinct_rows(tasks)
     if not (tasks.shares_rows or tasks._shares_units):
-        return members
-    _, source = np.unique(tasks.rows, return_inverse=True)
-    distinct = [index[np.sort(np.unique(source[index], return_index=True)[1])] for index in members]
+        return distinct
     unit = tasks._units
     users = tasks._tasks_of_unit
     lots, offered, kept = rng.random(len(users)), np.zeros(len(users)), []

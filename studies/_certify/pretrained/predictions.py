@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..._core.errors import InputError
 from ..._core.progress import progress
 from ..._data import Tasks
+from ..._data.cuts import distinct_rows
 from ..._data.names import bare, counted, listed
 from ..._data.tasks import LeftOut, SourceFile, _column, _whole
 from ..._data.union import UNLABELLED
@@ -26,7 +27,6 @@ from ..rows.dependence import refuse_dependence, signs_of_dependence
 from ..rows.labels import label_text, with_positive_last
 from ..rows.sampling import (
     check_choice,
-    distinct_rows,
     doubt,
     equal_classes,
     independence,

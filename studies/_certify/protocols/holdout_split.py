@@ -57,7 +57,7 @@ class HoldoutSplit:
         if self.kept_out:
             reason = f"their {counted(len(self.kept_out), 'task')} stood in for new ones"
             yield LeftOut(sum(len(rows[t]) for t in self.kept_out), reason)
-        yield from too_small(rows, sorted(set(range(len(rows))) - {*self.trained, *self.kept_out}))
+        yield from too_small(rows, [*self.trained, *self.kept_out])
         only_trained = set(self.trained) - set(self.certified.positions)
         if count := sum(len(self.held[t]) for t in only_trained):
             yield LeftOut(count, "they were held out of a task that is not certified")

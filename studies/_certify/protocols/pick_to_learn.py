@@ -22,7 +22,7 @@ from ..proofs.evidence import Evidence
 from ..proofs.outcome import Outcome
 from ..proofs.picks import Picks
 from ..records import Assumption
-from ..rows.sampling import class_numbers
+from ..rows.sampling import class_numbers, class_strata
 from ..rows.scored import Array, Index, Rows
 from ..rows.task_rows import by_task
 from .training import Training, large_enough, rows_to_use, too_small
@@ -50,7 +50,6 @@ def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
     used = rows_to_use(tasks, plan, rng)
     certified = large_enough(tasks, used, plan)
     rows = [used.rows[t] for t in certified.positions]
-    others = sorted(set(range(len(used.rows))) - set(certified.positions))
     strata = None
     if plan.risk.by_class:
         _check_class_counts(tasks, rows)
@@ -86,7 +85,7 @@ def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
             Assumption("enforced", _PREDICTOR),
         ],
         scored=pool,
-        left_out=too_small(used.rows, others),
+        left_out=too_small(used.rows, certified.positions),
         baseline_rows=score(model, data, all_rows),  # the picked rows are no fair sample
     )
 
@@ -99,12 +98,6 @@ def _check_class_counts(tasks: Tasks, used: Rows) -> None:
         )
 
 
-def _strata(rows: Index, labels: Array | None) -> list[Index]:
-    if labels is None:
-        return [rows]
-    return [rows[labels[rows] == label] for label in np.unique(labels[rows])]
-
-
 def split(
     rows: Rows, rng: np.random.Generator, strata: Array | None = None
 ) -> tuple[list[Index], list[Index]]:
@@ -115,7 +108,7 @@ def split(
     base = []
     pool = []
     for index in rows:
-        parts = _strata(rng.permutation(index), strata)
+        parts = class_strata(rng.permutation(index), strata)
         halves = [np.array_split(part, 2) for part in parts]
         base.append(np.concatenate([first for first, _ in halves]))
         pool.append(np.concatenate([second for _, second in halves]))
@@ -144,7 +137,7 @@ def learn(
 
     `most_rounds` must be fixed in advance. The rows that are wrong after them count as picked.
     """
-    pools = [_strata(rows, strata) for rows in pool]
+    pools = [class_strata(rows, strata) for rows in pool]
     owners = [task for task, parts in enumerate(pools) for _ in parts]
     unpicked = [rows for parts in pools for rows in parts]
     train = list(base)

@@ -53,7 +53,6 @@ def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
     used = rows_to_use(tasks, plan, rng)
     certified = large_enough(tasks, used, plan)
     rows = [used.rows[t] for t in certified.positions]
-    others = sorted(set(range(len(used.rows))) - set(certified.positions))
     group_numbers = None if tasks.groups is None else tasks._units
     schedule = split(rows, rng, group_numbers)
     training = Training.start(tasks, used, certified, learner, plan, unscored=rows)
@@ -102,7 +101,7 @@ def run(tasks: Tasks, learner: Learner, plan: Plan) -> Outcome:
         predictor_text=f"the average of the {len(models)} models of progressive validation",
         notes=notes,
         scored=_joined(schedule.rounds),
-        left_out=too_small(used.rows, others),
+        left_out=too_small(used.rows, certified.positions),
         estimator=models[-1].estimator,
     )
 

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from ..._data import Tasks
-from ..._data.cuts import DEALT, unshare
+from ..._data.cuts import DEALT, distinct_rows, unshare
 from ..._data.names import listed
 from ..._data.tasks import LeftOut
 from ..._data.union import UNLABELLED
@@ -24,7 +24,6 @@ from ..proofs.outcome import Outcome
 from ..records import Assumption
 from ..rows.certified import FEWEST_UNITS, CertifiedTasks, certified_tasks
 from ..rows.labels import read_classes
-from ..rows.sampling import distinct_rows
 from ..rows.scored import Index, Rows, ScoredRows
 from ..rows.task_rows import TaskRows
 from ..tuners.accuracy import tuned_rival
@@ -59,9 +58,9 @@ def rows_to_use(tasks: Tasks, plan: Plan, rng: np.random.Generator) -> UsedRows:
     return UsedRows(rows, (LeftOut(len(tasks.y) - sum(map(len, rows)), DEALT),))
 
 
-def too_small(rows: Rows, tasks: Sequence[int]) -> list[LeftOut]:
-    """The record of the `rows` of these `tasks`, which neither train nor are scored."""
-    count = sum(len(rows[t]) for t in tasks)
+def too_small(rows: Rows, kept: Sequence[int]) -> list[LeftOut]:
+    """The record of the `rows` of all tasks but the `kept`: they neither train nor are scored."""
+    count = sum(map(len, rows)) - sum(len(rows[t]) for t in kept)
     return [LeftOut(count, "their task is too small, or lacks a class")] if count else []
 
 

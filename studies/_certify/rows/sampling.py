@@ -31,12 +31,11 @@ def class_numbers(tasks: Tasks) -> Array:
     return np.unique(tasks.y, return_inverse=True)[1].astype(np.float64)
 
 
-def distinct_rows(tasks: Tasks) -> list[Index]:
-    """The positions of each task's rows, with each source row once in a task."""
-    if not tasks.shares_rows:
-        return members(tasks)
-    firsts = (np.unique(tasks.rows[index], return_index=True)[1] for index in members(tasks))
-    return [index[np.sort(first)] for index, first in zip(members(tasks), firsts, strict=True)]
+def class_strata(rows: Index, labels: Array | None) -> list[Index]:
+    """The `rows` of each class; without `labels` or rows, they are one stratum."""
+    if labels is None or not len(rows):
+        return [rows]
+    return [rows[labels[rows] == label] for label in np.unique(labels[rows])]
 
 
 def split_off(
@@ -65,9 +64,7 @@ def split_off(
     parts = []
     rests = []
     for index in rows:
-        strata = [index]
-        if labels is not None and len(index):
-            strata = [index[labels[index] == y] for y in np.unique(labels[index])]
+        strata = class_strata(index, labels)
         leave_one = leave_each_class or len(strata) == 1
         parts.append(np.concatenate([drawn(stratum, leave_one) for stratum in strata]))
         rests.append(np.setdiff1d(index, parts[-1]))
