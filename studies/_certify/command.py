@@ -236,8 +236,8 @@ def _trained(
     kernels: tuple[str, ...],
     **options: Any,
 ) -> "CertifyResult":
+    from .call import Call
     from .learners.choice import named_model
-    from .plan import Call
     from .run import certify
 
     cuts = any(source.options.get(name) for name in ("per_class", "balance", "rows"))
@@ -264,7 +264,7 @@ def _trained(
 def _predicted(
     context: click.Context, source: Source, column: str, options: dict[str, Any]
 ) -> "CertifyResult":
-    from .plan import Call
+    from .call import Call
     from .pretrained.predictions_file import certify_file
 
     # The plan refuses the options of training. Those that name a model are the command's own.

@@ -25,9 +25,10 @@ from .._core.progress import progress
 from .._data import Tasks, as_tasks
 from .._data.load import filled_if_small
 from . import protocols, tuners
+from .call import HOLDOUT, SET_ASIDE, Call
 from .learners.base import Learner
 from .learners.choice import grid_of_call, model_text
-from .plan import HOLDOUT, SET_ASIDE, Call, Plan, Steps, plan_training
+from .plan import Plan, Steps, plan_training
 from .pretrained.predictions import certify_columns, predictions_on
 from .proofs import family
 from .proofs.prove import least_bound, prove

@@ -16,8 +16,8 @@ from mtl_models.internal import KernelEstimator, LinearMultiTask, is_precomputed
 from ..._core.errors import InputError
 from ..._data import Tasks
 from ..._linear.models import PENALTIES, build_model, has_two_classes, penalty_type
+from ..call import Call
 from ..coverage import Feature
-from ..plan import Call
 from . import NAMES
 from .balancing import set_class_weights
 from .base import FitSettings, Learner

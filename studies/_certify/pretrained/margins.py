@@ -14,7 +14,8 @@ from ..._core.errors import InputError
 from ..._core.progress import progress
 from ..._core.result import hash_arrays
 from ..._data import Tasks
-from ..plan import Call, Plan, plan_margins
+from ..call import Call
+from ..plan import Plan, plan_margins
 from ..proofs import families
 from ..proofs.evidence import ErcDraws, Evidence, Fitted, LiClass
 from ..proofs.outcome import Outcome

@@ -14,7 +14,8 @@ from ..._data.cuts import distinct_rows
 from ..._data.names import bare, counted, listed
 from ..._data.tasks import LeftOut, SourceFile, _column, _whole
 from ..._data.union import UNLABELLED
-from ..plan import Call, Plan, plan_predictions
+from ..call import Call
+from ..plan import Plan, plan_predictions
 from ..proofs.evidence import ErcDraws, Evidence, Rival
 from ..proofs.outcome import Outcome
 from ..proofs.prove import prove

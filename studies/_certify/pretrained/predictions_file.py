@@ -20,8 +20,8 @@ from ..._data.reading import Options, within
 from ..._data.table import Roles, Table, positions, roles
 from ..._data.tasks import LeftOut, _whole
 from ..._data.union import UNLABELLED, part_ids
+from ..call import Call
 from ..coverage import Feature
-from ..plan import Call
 from ..report.result import CertifyResult
 from .predictions import Predictions, certify_columns
 

@@ -12,7 +12,7 @@ import mtl_models
 import studies
 from mtl_models import LinearMultiTaskClassifier, LinearMultiTaskRegressor, MultiTaskSVC
 from studies import InputError, Tasks, load_tasks as load
-from studies._certify.plan import Call
+from studies._certify.call import Call
 
 QUICK = {"methods": ["holdout"], "jobs": 1}
 X = np.random.default_rng(0).normal(size=(120, 2))

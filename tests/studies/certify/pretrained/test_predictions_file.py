@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 import studies
 from studies import certify_predictions
-from studies._certify.plan import Call
+from studies._certify.call import Call
 from studies._certify.pretrained import predictions_file
 from studies._certify.pretrained.predictions_file import certify_file
 from studies._data.options import Source

@@ -12,8 +12,9 @@ from sklearn.linear_model import LogisticRegression
 import studies
 from mtl_models import LinearMultiTaskClassifier, MeanRegularised, MultiTaskSVC
 from studies import certify
+from studies._certify.call import Call
 from studies._certify.coverage import Feature
-from studies._certify.plan import Call, Plan
+from studies._certify.plan import Plan
 from studies._certify.proofs import families, family, limits, picks, rounds
 from studies._certify.proofs.evidence import ErcDraws, Evidence, Rival
 from studies._certify.proofs.outcome import Outcome
