@@ -108,7 +108,7 @@ def _shares(result: "StabilityResult", shares: Axes) -> None:
         shares.set_xticks(places, names, parse_math=False, rotation=turn)
     else:
         shares.xaxis.set_major_locator(MaxNLocator(integer=True))
-    shares.set(xlabel="task", ylabel="change of the loss in the worst removal")
+    shares.set(xlabel="task", ylabel="change of the loss in the worst case found")
 
 
 def draw_sweep(result: "StabilitySweepResult", ax: Axes | None, hide: Hide) -> Axes:
